@@ -1,0 +1,1 @@
+"""Makes `python -m build` publish this project, even where PyPA's `build` is installed."""

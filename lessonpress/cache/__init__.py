@@ -1,0 +1,1 @@
+"""The `.lessonpress/` folder: work kept by content, and always safe to delete."""

@@ -1,0 +1,72 @@
+"""What a script's run leaves behind: all that the engine ever knows of the author's code."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from lessonpress.cache.blobs import Blob
+from lessonpress.problems import Problem
+
+
+class Script(Struct, frozen=True):
+    """A `.py` or `.ipynb` file to run."""
+
+    path: str
+    # Its working directory: the project root, or its own folder for a notebook that is a lesson.
+    folder: str = "."
+
+
+class Record(Struct, frozen=True):
+    value: Any  # None, bool, int, float, str, and lists and str-keyed dicts of these
+    place: str  # where it was recorded, as `Problem.place` spells it
+
+
+class Figure(Struct, frozen=True):
+    light: Blob  # SVG
+    dark: Blob
+    width: int  # CSS pixels
+    height: int
+    description: str = ""  # made from the plot's title and axis labels; the last resort for alt
+    place: str = ""
+
+
+class Frame(Struct, frozen=True):
+    """A DataFrame as a cell shows it: formatted, and cut short when long."""
+
+    header: tuple[tuple[str, ...], ...]
+    rows: tuple[tuple[str, ...], ...]
+    index_columns: int  # how many leading columns label their row
+    numeric: tuple[bool, ...]  # for each column
+    size: tuple[int, int]  # rows and columns before the cut
+    cut: bool
+
+
+class CellOutput(Struct, frozen=True):
+    kind: Literal["text", "html", "markdown", "latex", "frame", "figure"]
+    text: str = ""
+    frame: Frame | None = None
+    figure: Figure | None = None
+
+
+class Cell(Struct, frozen=True):
+    number: int  # from 1, among the code cells alone: new prose in a notebook changes nothing here
+    code: str  # as written, without its `# %%` and `#|` lines
+    label: str = ""
+    caption: str = ""  # Markdown with placeholders
+    hidden: bool = False  # its first line starts with `# hide`
+    outputs: tuple[CellOutput, ...] = ()
+
+
+class Results(Struct, frozen=True):
+    records: dict[str, Record] = {}
+    figures: dict[str, Figure] = {}
+    cells: tuple[Cell, ...] = ()
+
+
+class Run(Struct, frozen=True):
+    """The compute stage's answer for one script."""
+
+    results: Blob | None  # `Results`; None when the script failed
+    problems: tuple[Problem, ...] = ()
+    reads: tuple[str, ...] = ()  # the project's helpers and data that it was seen to read
+    ran: bool = False  # False when the cache answered

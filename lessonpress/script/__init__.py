@@ -1,0 +1,1 @@
+"""What runs inside a script's process: the only code that may import the heavy libraries."""
