@@ -1,0 +1,1 @@
+"""Jupyter notebooks, read as scripts and as whole lessons."""

@@ -1,0 +1,196 @@
+"""Copies a value into plain data: None, bool, int, float, str, lists and str-keyed dicts."""
+
+import dataclasses
+import datetime
+import enum
+import numbers
+import sys
+from collections.abc import Collection, Mapping, Set
+from decimal import Decimal
+from pathlib import PurePath
+from typing import Any
+
+from lessonpress.problems import Mistake
+
+MOST_ITEMS = 5_000_000
+MOST_DEPTH = 150
+INTEGERS = range(-(2**63), 2**64)  # what the cache's format holds
+
+
+def plain(value: object, key: str) -> Any:
+    return _Copier(key).copy(value, 0)
+
+
+class _Copier:
+    def __init__(self, key: str) -> None:
+        self.key = key
+        self.items = 0
+        # A value can be theirs only if the script has imported them.
+        self.numpy: Any = sys.modules.get("numpy")
+        self.pandas: Any = sys.modules.get("pandas")
+
+    def copy(self, value: Any, depth: int) -> Any:
+        kind = type(value)
+        if value is None or kind is str or kind is float or kind is bool:
+            return value
+        if kind is int:
+            return value if value in INTEGERS else self._huge(value)
+        if depth > MOST_DEPTH:
+            raise Mistake(
+                f'"{self.key}" holds itself, or is nested more than {MOST_DEPTH} levels deep',
+                "record a flatter summary",
+            )
+        if kind is list or kind is tuple:
+            return self._list(value, depth)
+        if kind is dict:
+            return self._dict(list(value), list(value.values()), depth)
+        if self.pandas and (kind.__module__ or "").startswith("pandas"):
+            return self._from_pandas(value, depth)
+        if self.numpy and isinstance(value, self.numpy.ndarray | self.numpy.generic):
+            return self._from_numpy(value, depth)
+        return self._other(value, depth)
+
+    def _other(self, value: Any, depth: int) -> Any:
+        if isinstance(value, enum.Enum):
+            return self.copy(value.value, depth + 1)
+        if isinstance(value, str):
+            return str.__str__(value) + ""
+        if isinstance(value, numbers.Integral):
+            return self.copy(int(value), depth)
+        if isinstance(value, numbers.Real | Decimal):
+            return float(value)
+        if isinstance(value, datetime.datetime):
+            midnight = value.time() == datetime.time() and not value.tzinfo
+            return value.date().isoformat() if midnight else value.isoformat(" ")
+        if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+            return str(value)
+        if isinstance(value, PurePath) and not value.is_absolute():
+            return value.as_posix()
+        if self.pandas and isinstance(value, self.pandas.DataFrame | self.pandas.Series):
+            return self._from_pandas(value, depth)
+        if isinstance(value, Mapping):
+            return self._dict(list(value), list(value.values()), depth)
+        if isinstance(value, tuple) and hasattr(value, "_fields"):
+            return self._dict(value._fields, value, depth)
+        if dataclasses.is_dataclass(value) and not isinstance(value, type):
+            names = [field.name for field in dataclasses.fields(value)]
+            return self._dict(names, [getattr(value, name) for name in names], depth)
+        if isinstance(value, set | frozenset):
+            return sorted(self._list(value, depth), key=_in_order)
+        if hasattr(value, "to_dicts"):  # Polars
+            return self.copy(value.to_dicts(), depth + 1)
+        if hasattr(value, "tolist") and not isinstance(value, type):  # tensors
+            return self.copy(value.tolist(), depth + 1)
+        if isinstance(value, Set | Collection) and not isinstance(value, bytes | bytearray | type):
+            if not hasattr(value, "fit"):  # a Pipeline or an ensemble is a collection too
+                return self._list(value, depth)
+        raise self._unfit(value)
+
+    def _from_numpy(self, value: Any, depth: int) -> Any:
+        self._count(value.size)
+        kind = value.dtype.kind
+        if value.dtype.names:
+            if value.ndim:
+                return self._list(value, depth)
+            return self._dict(value.dtype.names, [value[n] for n in value.dtype.names], depth)
+        if kind == "f" and value.dtype.itemsize < 8:
+            # The shortest digits that name a float32, not those of the nearest float64.
+            return value.astype(str).astype(float).tolist()
+        if kind == "f":
+            return value.astype(float).tolist()
+        if kind in "biuU":
+            return value.tolist()
+        if kind in "mM":
+            value = value.astype("timedelta64[us]" if kind == "m" else "datetime64[us]")
+        self.items -= value.size
+        return self.copy(value.tolist(), depth + 1)
+
+    def _from_pandas(self, value: Any, depth: int) -> Any:
+        pandas = self.pandas
+        if value is pandas.NA or value is pandas.NaT:
+            return None
+        if isinstance(value, pandas.DataFrame):
+            return self._rows(value, depth)
+        if isinstance(value, pandas.Series):
+            items = self._column(value, depth)
+            if _is_row_numbers(value.index):
+                return items
+            return dict(zip(self._names(self._column(value.index, depth)), items, strict=True))
+        if isinstance(value, pandas.Index | pandas.api.extensions.ExtensionArray):
+            return self._column(value, depth)
+        if isinstance(value, pandas.Interval | pandas.Period):
+            return str(value)
+        return self._other(value, depth)
+
+    def _column(self, column: Any, depth: int) -> list[Any]:
+        if isinstance(column.dtype, self.numpy.dtype) and column.dtype.kind in "biuf":
+            return list(self._from_numpy(column.to_numpy(), depth))
+        return self._list(column, depth)
+
+    def _rows(self, frame: Any, depth: int) -> list[dict[str, Any]]:
+        labels = [self.copy(label, depth + 1) for label in frame.columns]
+        columns = [self._column(column, depth) for _, column in frame.items()]
+        index = frame.index
+        for level in reversed(range(0 if _is_row_numbers(index) else index.nlevels)):
+            name = index.names[level]
+            if name is None or name not in labels:
+                unnamed = "index" if index.nlevels == 1 else f"level_{level}"
+                labels.insert(0, unnamed if name is None else self.copy(name, depth + 1))
+                columns.insert(0, self._column(index.get_level_values(level), depth))
+        names = self._names(labels)
+        return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+    def _list(self, values: Collection[Any], depth: int) -> list[Any]:
+        self._count(len(values))
+        return [self.copy(value, depth + 1) for value in values]
+
+    def _dict(self, keys: Collection[Any], values: Collection[Any], depth: int) -> dict[str, Any]:
+        names = self._names([self.copy(key, depth + 1) for key in keys])
+        return dict(zip(names, self._list(values, depth), strict=True))
+
+    def _names(self, labels: list[Any]) -> list[str]:
+        names: dict[str, None] = {}
+        for label in labels:
+            parts = label if isinstance(label, list) else [label]
+            name = " ".join(str(part) for part in parts if part != "")
+            if name in names:
+                raise Mistake(
+                    f'"{self.key}" has two columns or entries named "{name}"',
+                    "rename one of them; for a Series, record list(series) to drop its labels",
+                )
+            names[name] = None
+        return list(names)
+
+    def _count(self, items: int) -> None:
+        self.items += items
+        if self.items > MOST_ITEMS:
+            raise Mistake(
+                f'"{self.key}" is too large to record: the limit is {MOST_ITEMS:,} values',
+                "record a summary, or only the rows that the lesson shows",
+            )
+
+    def _huge(self, value: int) -> Any:
+        return str(value)
+
+    def _unfit(self, value: object) -> Mistake:
+        hint = "record numbers, text, lists, dicts or tables; str(value) records its text"
+        if hasattr(value, "fit"):
+            hint = "record a model's scores or settings; record_tree() records a tree"
+        elif hasattr(value, "savefig") or hasattr(value, "figure"):
+            hint = "save_fig() saves a figure"
+        elif callable(value):
+            hint = "call it, with (), to get its value"
+        elif hasattr(value, "__next__"):
+            hint = "wrap it in list()"
+        return Mistake(
+            f'"{self.key}" holds a {type(value).__name__}, which cannot be recorded', hint
+        )
+
+
+def _is_row_numbers(index: Any) -> bool:
+    """An unnamed index of integers only says where the rows once stood."""
+    return bool(index.nlevels == 1 and index.name is None and index.dtype.kind in "iu")
+
+
+def _in_order(item: Any) -> tuple[bool, Any]:
+    return (False, item) if isinstance(item, int | float) else (True, str(item))

@@ -1,0 +1,52 @@
+"""What the running script has recorded and shown so far."""
+
+import os
+import sys
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from lessonpress.cache.blobs import Shelf
+from lessonpress.problems import Mistake
+from lessonpress.results import Figure, Record
+from lessonpress.script.places import Places
+
+if TYPE_CHECKING:
+    from lessonpress.script.outputs import Outputs
+
+
+@dataclass
+class Session:
+    shelf: Shelf
+    places: Places
+    outputs: "Outputs"
+    records: dict[str, Record] = field(default_factory=dict)
+    figures: dict[str, Figure] = field(default_factory=dict)
+    process: int = field(default_factory=os.getpid)
+
+
+running: Session | None = None  # None under plain Python and in Jupyter
+
+
+def current(function: str) -> Session | None:
+    """The build's session, for a function whose work would be lost in a worker process."""
+    if running and running.process == os.getpid():
+        return running
+    workers = sys.modules.get("multiprocessing")
+    if running or (workers and workers.parent_process()):
+        raise Mistake(
+            f"{function}() was called in a worker process, where its result would be lost",
+            f"return the value from the worker, and call {function}() in the script itself",
+        )
+    return None
+
+
+def is_being_reimported() -> bool:
+    """A spawned worker runs the script's top level again, only to find its functions."""
+    workers = sys.modules.get("multiprocessing")
+    return bool(workers and getattr(workers.current_process(), "_inheriting", False))
+
+
+def tell(message: str) -> None:
+    """Say something to the author, and not to the page."""
+    place = f"{running.places.here().place}: " if running else ""
+    print(f"{place}{message}", file=sys.__stderr__, flush=True)

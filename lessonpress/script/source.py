@@ -1,0 +1,122 @@
+"""Splits a script or a notebook into its code cells. The engine imports this, so it stays light."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from lessonpress.notebooks.file import NotebookCell, notebook_cells
+from lessonpress.problems import Failed, Problem, nearest
+
+if TYPE_CHECKING:
+    import ast
+
+MARKER = re.compile(r"\s*#\s?%%(?![%\w])")
+OPTION = re.compile(r"\s*#\s?\|\s*(?:([\w-]+)\s*:)?(.*)")
+OPTIONS = ("label", "caption")
+
+
+class CodeCell(Struct, frozen=True):
+    source: str  # as written, options included
+    line: int = 1  # where `source` starts in a script; 1 in a notebook
+    may_fail: bool = False  # tagged `raises-exception`: its error is its output
+    skipped: bool = False  # tagged `skip-execution`
+
+
+class Heading(Struct, frozen=True):
+    """What the `#|` lines at the top of a cell say, and the code below them."""
+
+    code: str
+    label: str
+    caption: str
+    hidden: bool
+    label_line: int  # from 0, within the cell
+    misspelt: tuple[tuple[int, str], ...]  # line from 0, and hint
+
+
+def code_cells(path: str, data: bytes) -> tuple[CodeCell, ...]:
+    """All that decides what a run gives: a notebook's prose, ids and outputs are not in it."""
+    if path.endswith(".ipynb"):
+        return tuple(cell for _, cell in numbered_code(notebook_cells(path, data)))
+    from lessonpress.script.syntax import decode, parse
+
+    text = decode(path, data)
+    return split_script(text, parse(text, path))
+
+
+def numbered_code(cells: list[NotebookCell]) -> Iterator[tuple[int, CodeCell]]:
+    """Each code cell, after its number among all the notebook's cells."""
+    for number, cell in enumerate(cells, 1):
+        if cell.cell_type == "code":
+            may_fail, skipped = cell.tagged("raises-exception"), cell.tagged("skip-execution")
+            yield number, CodeCell(cell.text, 1, may_fail, skipped)
+
+
+def split_script(text: str, module: "ast.Module") -> tuple[CodeCell, ...]:
+    from lessonpress.script.syntax import between_statements
+
+    lines = text.split("\n")
+    markers = [n for n, line in enumerate(lines, 1) if MARKER.match(line)]
+    markers = [n for n in markers if between_statements(module.body, n)]
+    cells = [
+        CodeCell("\n".join(lines[start : end - 1]), start + 1)
+        for start, end in zip([0, *markers], [*markers, len(lines) + 1], strict=True)
+    ]
+    return tuple(cells if cells[0].source.strip() or not markers else cells[1:])
+
+
+def heading(source: str) -> Heading:
+    from textwrap import dedent
+
+    lines = source.split("\n")
+    values = dict.fromkeys(OPTIONS, "")
+    code: list[str] = []
+    misspelt = []
+    name, label_line = "", 0
+    for index, line in enumerate(lines):
+        option = OPTION.match(line)
+        if not option and line.strip() and not line.lstrip().startswith("#"):
+            code += lines[index:]
+            break
+        if not option:
+            code.append(line)
+        elif option[1] in OPTIONS:
+            name = option[1]
+            values[name] = option[2].strip()
+            label_line = index if name == "label" else label_line
+        elif name == "caption" and (not option[1] or line.partition("|")[2].startswith("  ")):
+            values[name] += " " + line.partition("|")[2].strip()
+        else:
+            # Other options are left to the tools that they belong to, such as Quarto.
+            name = ""
+            if option[1] and "-" not in option[1] and (hint := nearest(option[1].lower(), OPTIONS)):
+                misspelt.append((index, hint))
+    shown = dedent("\n".join(code)).strip("\n").rstrip()
+    hidden = re.match(r"\s*#\s?hide", shown, re.IGNORECASE) is not None
+    label, caption = (_unquoted(values[name]) for name in OPTIONS)
+    return Heading(shown, label, caption, hidden, label_line, tuple(misspelt))
+
+
+def _unquoted(value: str) -> str:
+    quoted = re.fullmatch(r'"([^"]*)"|\'([^\']*)\'', value)
+    return value[1:-1] if quoted else value
+
+
+def checked_headings(path: str, cells: list[tuple[int, CodeCell]]) -> list[Heading]:
+    headings = [heading(cell.source) for _, cell in cells]
+    problems = []
+    labels = set()
+    for (number, cell), found in zip(cells, headings, strict=True):
+        for index, hint in found.misspelt:
+            problems.append(
+                Problem(path, cell.line + index, "unknown cell option", hint, "", number)
+            )
+        if found.label and found.label in labels:
+            message = f'an earlier cell is labelled "{found.label}" too'
+            line = cell.line + found.label_line
+            problems.append(Problem(path, line, message, "give each its own label", cell=number))
+        labels.add(found.label)
+    if problems:
+        raise Failed(*problems)
+    return headings
