@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from lessonpress.paywall.sealing import seal_outputs
 from lessonpress.paywall.secret import Vault, find_vault
 
-__all__ = ["Vault", "open_vault"]
+__all__ = ["Vault", "open_vault", "seal_outputs"]
 
 
 def open_vault(root: Path, free_only: bool) -> Vault | None:

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from lessonpress.load.sources import Source
 from lessonpress.problems import Failed, Problem
 
 LEDGER = "keys.ledger"
@@ -11,14 +12,9 @@ SECRET = ".lessonpress-secret"
 
 def read_text(path: Path, shown: str) -> str:
     try:
-        text = path.read_bytes().decode("utf-8-sig")
+        return Source(shown, path.read_bytes()).text()
     except OSError as error:
         raise Failed(Problem(shown, 1, f"this file cannot be read: {error.strerror}")) from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        hint = "save it as plain text in the UTF-8 encoding"
-        raise Failed(Problem(shown, line, "this file is not UTF-8 text", hint)) from None
-    return text
 
 
 def write_whole(path: Path, data: bytes, private: bool = False) -> None:

@@ -24,34 +24,37 @@ FILE_HEADER = b"LPF\x01"
 class ContentKey:
     """What every live licence unwraps. It changes with each key that is added or revoked."""
 
-    def __init__(self, vault: Vault) -> None:
-        self._vault, ledger = vault, vault.ledger
-        self._live = sorted(ledger.keys.keys() - ledger.revoked.keys())
-        holders = sha256(bytes.fromhex("".join(self._live))).hexdigest()
-        self._key = kdf(ledger.site, vault.secret, f"content {PRODUCT} {holders}")
-        self._id = kdf(ledger.site, self._key, "kid")[:8]
-        self._name_key = kdf(ledger.site, self._key, "name")
-        self._sealer = Sealer(ledger.site, self._key)
+    def __init__(self, site: bytes, secret: bytes, holders: str) -> None:
+        self.site = site
+        self.key = kdf(site, secret, f"content {PRODUCT} {holders}")
+        self.id = kdf(site, self.key, "kid")[:8]
 
     def seal_file(self, path: str, data: bytes) -> tuple[str, bytes]:
         """Where a paid file is published, and as what."""
-        name = mac(self._name_key, path.encode())[:16]
-        return f"pro/{self._id.hex()}/{name.hex()}.bin", FILE_HEADER + self._sealer.seal(name, data)
+        name = mac(kdf(self.site, self.key, "name"), path.encode())[:16]
+        sealed = Sealer(self.site, self.key).seal(name, data)
+        return f"pro/{self.id.hex()}/{name.hex()}.bin", FILE_HEADER + sealed
 
-    def slots(self) -> bytes:
-        ledger = self._vault.ledger
-        licences = open_licences(self._vault)
-        # A key of one of these lengths may be right although it fails our check.
-        lengths = {len(licence) for licence in licences.values() if not passes_check(licence)}
-        counts = struct.pack(">II", len(self._live), len(ledger.revoked))
-        parts = [SLOTS_HEADER, ledger.site, self._id, counts]
-        parts += [_counted(PRODUCT.encode()), _counted(bytes(sorted(lengths)))]
-        aad = PRODUCT.encode() + self._id
-        for key_id in self._live:
-            wrap = kdf(ledger.site, licences[key_id].encode(), "wrap")
-            parts += [bytes.fromhex(key_id), Sealer(ledger.site, wrap).seal(aad, self._key)]
-        parts += map(bytes.fromhex, sorted(ledger.revoked))
-        return b"".join(parts)
+
+def make_slots(vault: Vault) -> tuple[bytes, str]:
+    """The slots file, and the digest of the live ids from which the content key is derived."""
+    ledger = vault.ledger
+    licences = open_licences(vault)
+    live = sorted(licences.keys() - ledger.revoked.keys())
+    holders = sha256(bytes.fromhex("".join(live))).hexdigest()
+    content = ContentKey(ledger.site, vault.secret, holders)
+
+    # A key of one of these lengths may be right although it fails our check.
+    lengths = {len(licence) for licence in licences.values() if not passes_check(licence)}
+    parts = [SLOTS_HEADER, ledger.site, content.id]
+    parts.append(struct.pack(">II", len(live), len(ledger.revoked)))
+    parts += [_counted(PRODUCT.encode()), _counted(bytes(sorted(lengths)))]
+    aad = PRODUCT.encode() + content.id
+    for key_id in live:
+        wrap = kdf(ledger.site, licences[key_id].encode(), "wrap")
+        parts += [bytes.fromhex(key_id), Sealer(ledger.site, wrap).seal(aad, content.key)]
+    parts += map(bytes.fromhex, sorted(ledger.revoked))
+    return b"".join(parts), holders
 
 
 def _counted(data: bytes) -> bytes:

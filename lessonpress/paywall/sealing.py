@@ -1,0 +1,43 @@
+"""The build's last step for paid files.
+
+The cache is keyed on jobs, so the secret travels beside them, and a job holds only a stamp of it.
+`publish` is imported when there is work to do: a rebuild usually has none.
+"""
+
+from collections.abc import Sequence
+
+from lessonpress.cache.blobs import Shelf
+from lessonpress.cache.memo import Memo
+from lessonpress.outputs import Output
+from lessonpress.paywall.secret import Vault
+
+SLOTS = "pro/slots.bin"
+
+
+def seal_outputs(vault: Vault, paid: Sequence[Output], memo: Memo) -> list[Output]:
+    """Every file under `pro/`."""
+
+    def write_slots(_stamp: str, shelf: Shelf) -> tuple[Output, str]:
+        from lessonpress.paywall.publish import make_slots
+
+        data, holders = make_slots(vault)
+        return Output(SLOTS, shelf.put(data)), holders
+
+    stamp = vault.stamp
+    slots, holders = memo.call(write_slots, stamp, tuple[Output, str])
+    sealer = _FileSealer(vault.ledger.site, vault.secret, holders)
+    return [slots, *memo.map(sealer.seal, [(stamp, output) for output in paid], Output)]
+
+
+class _FileSealer:
+    """Small enough to send to workers, unlike the ledger."""
+
+    def __init__(self, site: bytes, secret: bytes, holders: str) -> None:
+        self._source = site, secret, holders
+
+    def seal(self, job: tuple[str, Output], shelf: Shelf) -> Output:
+        from lessonpress.paywall.publish import ContentKey
+
+        _, output = job
+        path, data = ContentKey(*self._source).seal_file(output.path, shelf.get(output.blob))
+        return Output(path, shelf.put(data))
