@@ -149,12 +149,13 @@ def test_a_failure_at_any_write_harms_no_key(seller, monkeypatch, command):
                 raise OSError(28, "No space left on device")
             return replace(path, target)
 
-        monkeypatch.setattr(Path, "replace", fill_the_disk)
-        try:
-            seller.keys(*command)
-            break
-        except Failed as failure:
-            assert "No space left" in failure.problems[0].message
+        with monkeypatch.context() as patch:
+            patch.setattr(Path, "replace", fill_the_disk)
+            try:
+                seller.keys(*command)
+                break
+            except Failed as failure:
+                assert "No space left" in failure.problems[0].message
         assert seller.opens(key)
         assert not [*seller.root.glob("*.tmp"), *seller.root.glob("keys.txt.2")]
     assert 1 < allowed < 9
