@@ -1,0 +1,68 @@
+"""Recognises the yes/no columns that `pandas.get_dummies` made from one category."""
+
+import re
+from itertools import takewhile
+
+import numpy as np
+
+from lessonpress.script.trees.features import KINDS, Feature
+from lessonpress.script.trees.naming import Naming
+
+# `has_car` and `has_bike` are two facts, even if nobody in the data has both.
+VERBS = {"is", "has", "was", "had", "can", "did", "does", "uses", "owns", "no", "not", "in", "on"}
+
+
+def find_dummies(columns: dict[int, Feature], naming: Naming) -> dict[int, tuple[Feature, int]]:
+    """For each such column, the category that it came from and its level there."""
+    flags = {
+        position: feature
+        for position, feature in columns.items()
+        if feature.kind == "flag" and "_" in feature.name and not feature.has_missing
+    }
+    found: dict[int, tuple[Feature, int]] = {}
+    for position, flag in flags.items():
+        if position in found:
+            continue
+        for underscore in re.finditer("(?<=.)_(?=.)", flag.name):
+            stem = flag.name[: underscore.start()]
+            group = {p: f for p, f in flags.items() if f.name.startswith(stem + "_")}
+            if stem.lower() not in VERBS and _is_category(stem, list(group.values()), naming):
+                category = _join(stem, list(group.values()), naming)
+                for level, (member, feature) in enumerate(group.items()):
+                    # A label for the column itself is the author's own question.
+                    if not naming.find("labels", feature.name, member):
+                        found[member] = category, level
+                break
+    return found
+
+
+def _is_category(stem: str, group: list[Feature], naming: Naming) -> bool:
+    if len(group) > 1:
+        return bool(np.sum([flag.values for flag in group], axis=0).max() == 1)
+    # One column is what drop_first leaves of two levels, or else a flag like `paperless_billing`.
+    level = group[0].name[len(stem) + 1 :]
+    return (
+        stem in naming.given["labels"]
+        or stem.lower().endswith(KINDS)
+        or level in ("yes", "no")
+        or not level[0].islower()
+    )
+
+
+def _join(stem: str, group: list[Feature], naming: Naming) -> Feature:
+    if len(group) > 1 and stem not in naming.given["labels"] and stem[1:] == stem[1:].lower():
+        words = zip(*(flag.name.split("_")[:-1] for flag in group), strict=False)
+        shared = takewhile(lambda same: len(set(same)) == 1, words)
+        stem = "_".join(same[0] for same in shared)  # payment_method, not just payment
+    names = {str(code): name for code, name in (naming.find("categories", stem) or {}).items()}
+    codes = [flag.name[len(stem) + 1 :] for flag in group]
+    levels = [str(names.get(code, code.replace("_", " "))) for code in codes]
+    ticked = np.array([flag.values for flag in group])
+    values = np.where(ticked.any(axis=0), ticked.argmax(axis=0), len(group)).astype(float)
+    category = Feature(stem, naming.label(stem), "category", values, levels)
+    if [level.lower() for level in levels] in (["yes"], ["true"]):
+        category.levels = [naming.say("yes"), naming.say("no")]
+    elif (values == len(group)).any():
+        category.unnamed_level = len(group)
+        category.levels.append(naming.say("other"))
+    return category

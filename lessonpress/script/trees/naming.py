@@ -1,0 +1,128 @@
+"""The words of a recorded tree: the author's labels and units, and the phrases around them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from lessonpress.problems import Mistake
+
+PHRASES = {
+    "at_most": "{label} is {value} or less?",
+    "at_most_or_missing": "{label} is {value} or less (or missing)?",
+    "at_most_not_missing": "{label} is {value} or less (and not missing)?",
+    "is": "{label} is {value}?",
+    "flag": "{label}?",
+    "alphabetical": "{value} or earlier in the alphabet",
+    "or": "{first} or {last}",
+    "missing": "missing",
+    "other": "something else",
+    "yes": "yes",
+    "no": "no",
+    "column": "Column {number}",
+    "transformed": "{label} (transformed)",
+    "share": "{count} of {n} {name} ({share})",
+    "share_of_code": "{count} of {n} are “{name}” ({share})",
+    "weighted": "{note}, weighted",
+    "row": "1 row",
+    "rows": "{n} rows",
+    "average": "{rows}, average {value}",
+    "median": "{rows}, median {value}",
+}
+
+
+class Naming:
+    def __init__(
+        self,
+        labels: Mapping[Any, str] | Sequence[str] | None,
+        units: Mapping[Any, str] | None,
+        categories: Mapping[Any, Mapping[Any, str]] | None,
+        wording: Mapping[str, str] | None,
+    ) -> None:
+        self.given = {
+            "labels": _by_key("labels", labels),
+            "units": _by_key("units", units),
+            "categories": _by_key("categories", categories),
+        }
+        self.asked: set[Any] = set()
+        self.phrases = PHRASES | _checked_wording(_by_key("wording", wording))
+
+    def find(self, option: str, *keys: Any) -> Any:
+        """What the author gave for a column, under any of the keys that it goes by."""
+        self.asked.update(keys)
+        return next((self.given[option][key] for key in keys if key in self.given[option]), None)
+
+    def label(self, name: str, *keys: Any) -> str:
+        return str(self.find("labels", name, *keys) or plain_name(name))
+
+    def unit(self, *keys: Any) -> str:
+        return str(self.find("units", *keys) or "")
+
+    def say(self, phrase: str, **values: str) -> str:
+        return self.phrases[phrase].format(**values)
+
+    def either(self, names: Sequence[str]) -> str:
+        if len(names) == 1:
+            return names[0]
+        return self.say("or", first=", ".join(names[:-1]), last=names[-1])
+
+    def refuse_unused(self) -> None:
+        for option, given in self.given.items():
+            refuse_unknown(option, given, self.asked, "column")
+
+
+def refuse_unknown(option: str, given: Iterable[Any], known: Iterable[Any], noun: str) -> None:
+    known = list(known)
+    for key in given:
+        if key not in known:
+            names = sorted({repr(name) for name in known})
+            close = get_close_matches(repr(key), names, n=1, cutoff=0.7)
+            hint = f"did you mean {close[0]}?" if close else f"use one of {', '.join(names[:12])}"
+            raise Mistake(f"{option} names {key!r}, but there is no such {noun}", hint)
+
+
+def plain_name(name: str) -> str:
+    """`monthly_bill` and `MonthlyBill` read "Monthly bill"; `x` and `pH` stay as they are."""
+    if len(name) <= 2:
+        return name
+    words = re.sub(r"(?<=[a-z])([A-Z])(?=[a-z])", lambda m: " " + m[1].lower(), name)
+    words = " ".join(words.replace("_", " ").split()) or name
+    return words[0].upper() + words[1:]
+
+
+def amount(value: float, decimals: int, unit: str = "", grouped: bool = True) -> str:
+    """A number with its unit: $1,200, 12 months, 35%, or wherever `{}` in the unit puts it."""
+    money = bool(unit) and unicodedata.category(unit[-1]) == "Sc" and "{}" not in unit
+    digits = f"{abs(value):{',' if grouped else ''}.{decimals}f}"
+    if "." in digits:
+        digits = digits.rstrip("0").rstrip(".")
+    if money and len(digits.partition(".")[2]) == 1:
+        digits += "0"
+    sign = "-" if value < 0 and digits != "0" else ""
+    if money:
+        return sign + unit + digits
+    if "{}" in unit:
+        return unit.replace("{}", sign + digits)
+    return sign + digits + (unit if unit[:1] in ("", "%", "°") else f" {unit}")
+
+
+def _by_key(option: str, given: Any) -> dict[Any, Any]:
+    if given is None:
+        return {}
+    if isinstance(given, Mapping):
+        return dict(given)
+    if option == "labels" and isinstance(given, Iterable) and not isinstance(given, str):
+        return dict(enumerate(given))
+    raise Mistake(f"{option} must be a dict", f'write {option}={{"name": ...}}')
+
+
+def _checked_wording(wording: dict[str, str]) -> dict[str, str]:
+    refuse_unknown("wording", wording, PHRASES, "phrase")
+    for key, phrase in wording.items():
+        try:
+            phrase.format(**dict.fromkeys(re.findall(r"{(\w+)}", PHRASES[key]), ""))
+        except (AttributeError, LookupError, ValueError):
+            message = f"the wording for {key!r} cannot be filled in: {phrase!r}"
+            raise Mistake(message, f"follow {PHRASES[key]!r}") from None
+    return wording

@@ -1,0 +1,124 @@
+"""Puts one split in words, and answers it for each row from those words alone."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lessonpress.script.trees.cuts import Cut
+from lessonpress.script.trees.features import Feature
+from lessonpress.script.trees.fitted import Array
+from lessonpress.script.trees.naming import Naming
+from lessonpress.script.trees.readings import Reading
+
+MISSING = -1  # stands among a category's levels for a missing value
+LONGEST_LIST = 6
+LEEWAY = 0.002  # how far a printed cut may lie from the model's, as a share of the column's range
+
+
+@dataclass
+class Question:
+    text: str
+    test: dict[str, Any]  # the same question, exactly, for `trace` and the scatter plot
+    yes_is_left: bool
+    answers: Array  # for each of the node's rows
+
+
+def ask_number(
+    feature: Feature,
+    cut: Cut,
+    missing_left: bool | None,
+    values: Array,
+    can_be_missing: bool,
+    naming: Naming,
+) -> Question:
+    gaps = np.isnan(values)
+    missing_low = missing_left == cut.low_goes_left
+    low = values <= (np.inf if cut.at is None else cut.at)
+    below, above = values[low], values[~low & ~gaps]
+    beyond_data = cut.at is None or (
+        not (len(below) and len(above))
+        and not feature.present.min() <= cut.at < feature.present.max()
+    )
+    if beyond_data:
+        test: dict[str, Any] = {"missing": True}
+        if cut.at is not None:
+            test["at_most" if missing_low else "above"] = cut.at
+        text = naming.say("is", label=feature.label, value=naming.say("missing"))
+        return Question(text, test, bool(missing_left), gaps)
+
+    assert cut.at is not None
+    greatest, least = below.max(initial=-np.inf), above.min(initial=np.inf)
+    shown, decimals = _shortest(feature, cut.at, greatest, least)
+    phrase = "at_most"
+    if can_be_missing and feature.has_missing:
+        phrase += "_or_missing" if missing_low else "_not_missing"
+    text = naming.say(phrase, label=feature.label, value=feature.show(shown, decimals))
+    test = {"at_most": cut.at, "shown": shown, "missing": missing_low}
+    answers = np.where(gaps, missing_low, values <= feature.precision(shown))
+    return Question(text, test, cut.low_goes_left, answers)
+
+
+def _shortest(feature: Feature, cut: float, below: float, above: float) -> tuple[float, int]:
+    """The number with the fewest decimals that parts the rows as the cut does, and is near it."""
+    # Coarse data needs no leeway: one decimal is short enough, and exact.
+    leeway = 0 if feature.decimals in (0, 1) else feature.span * LEEWAY
+    for decimals in range(330):
+        shown = round(cut, decimals)
+        exact = feature.decimals is not None and decimals >= feature.decimals
+        if exact and shown > cut:
+            # Rounded down, it is right for every value written like the data, seen or not.
+            shown = round(shown - 10.0**-decimals, decimals)
+        near = exact or abs(shown - cut) <= leeway
+        if near and below <= feature.precision(shown) < above:
+            break
+    return shown + 0.0, decimals
+
+
+def ask_category(
+    reading: Reading,
+    threshold: float,
+    missing_left: bool | None,
+    nan_left: bool,
+    values: Array,
+    possible: frozenset[int],
+    naming: Naming,
+) -> Question:
+    """Names the levels on the side that has fewer, of those that can still reach this node."""
+    feature = reading.feature
+    goes_left = np.where(np.isnan(reading.seen), nan_left, reading.seen <= threshold)
+    left = set(reading.known[goes_left].astype(int).tolist())
+    if missing_left:
+        left.add(MISSING)
+    mentioned = possible if feature.has_missing else possible - {MISSING}
+    sides = {True: mentioned & left, False: mentioned - left}
+
+    def awkwardness(is_left: bool) -> tuple[bool, bool, int, bool]:
+        side = sides[is_left]
+        says_no = side != {MISSING} and any(
+            feature.levels[level] == naming.say("no") for level in side - {MISSING}
+        )
+        return feature.unnamed_level in side, says_no, len(side), is_left
+
+    yes_is_left = min(sides, key=awkwardness)
+    alphabetical = False
+    if len(sides[yes_is_left]) > LONGEST_LIST:
+        in_order = sorted(mentioned - {MISSING}, key=feature.levels.__getitem__)
+        first = in_order[0] in left
+        early = sides[first] - {MISSING}
+        if alphabetical := early == set(in_order[: len(early)]):
+            yes_is_left = first
+
+    named = sorted(sides[yes_is_left] - {MISSING})
+    names = [feature.levels[level] for level in named]
+    if alphabetical:
+        names = [naming.say("alphabetical", value=max(names))]
+    if MISSING in sides[yes_is_left]:
+        names.append(naming.say("missing"))
+    if names == [naming.say("yes")] and len(feature.levels) == 2:
+        text = naming.say("flag", label=feature.label.removesuffix("?"))
+    else:
+        text = naming.say("is", label=feature.label, value=naming.either(names))
+    answers = np.where(np.isnan(values), MISSING in sides[yes_is_left], np.isin(values, named))
+    test = {"among": named, "missing": missing_left == yes_is_left}
+    return Question(text, test, yes_is_left, answers)

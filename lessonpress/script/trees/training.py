@@ -1,0 +1,65 @@
+"""Checks that the rows given to `record_tree` are the ones that the tree was fitted on."""
+
+from typing import Any
+
+import numpy as np
+
+from lessonpress.problems import Mistake
+from lessonpress.script.trees.fitted import SAME_ROWS, Array, Fitted
+
+
+def totals(fitted: Fitted, amounts: Array | None = None) -> Array:
+    """For each node, the sum of these amounts over its rows, or the number of rows."""
+    tree = fitted.estimator.tree_
+    sums = np.bincount(fitted.leaves, amounts, minlength=tree.node_count).tolist()
+    lefts, rights = tree.children_left.tolist(), tree.children_right.tolist()
+    for node in reversed(range(tree.node_count)):  # a child always comes after its parent
+        if lefts[node] >= 0:
+            sums[node] = sums[lefts[node]] + sums[rights[node]]
+    return np.array(sums)
+
+
+def is_weighted(fitted: Fitted) -> bool:
+    tree = fitted.estimator.tree_
+    return not np.allclose(tree.weighted_n_node_samples, tree.n_node_samples, rtol=1e-12)
+
+
+def check_rows(fitted: Fitted, sample_weight: Any) -> bool:
+    """Refuses other rows. Returns whether each node holds the very rows that it learned from."""
+    learned, given = fitted.estimator.tree_.n_node_samples, totals(fitted)
+    if np.array_equal(learned, given):
+        return True
+    if sample_weight is not None:
+        counted = np.ravel(sample_weight) != 0
+        if len(counted) == given[0] and np.array_equal(learned, totals(fitted, counted)):
+            return False
+    elif (given >= learned).all() and _may_skip_rows(fitted):
+        return False
+    if given[0] == learned[0] and "TargetEncoder" in _kinds_of_step(fitted):
+        return False  # it encodes a row one way in fit and another way afterwards
+    if given[0] == learned[0]:
+        raise Mistake("these are not the rows that the tree was fitted on", SAME_ROWS)
+    raise Mistake(
+        f"the tree was fitted on {learned[0]:,} rows, and these {given[0]:,} are not those rows",
+        f"{SAME_ROWS}; if some had a weight of zero, pass sample_weight too",
+    )
+
+
+def _may_skip_rows(fitted: Fitted) -> bool:
+    """A forest's bootstrap leaves rows out by weighing them zero, and so may an author."""
+    by_class = getattr(fitted.estimator, "class_weight", None)
+    if by_class is None:
+        return fitted.in_forest or is_weighted(fitted)
+    return isinstance(by_class, dict) and 0 in by_class.values()
+
+
+def _kinds_of_step(fitted: Fitted) -> set[str]:
+    nested = [step.get_params().values() for step in fitted.steps if hasattr(step, "get_params")]
+    return {type(step).__name__ for steps in [fitted.steps, *nested] for step in steps}
+
+
+def check_target(agrees: Array) -> None:
+    if not agrees.all():
+        raise Mistake(
+            "y is not the target that the tree was fitted on", f"{SAME_ROWS}, in the same order"
+        )
