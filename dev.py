@@ -1,0 +1,57 @@
+"""Sets up `.venv` if it is missing or out of date, then runs a task in it.
+
+python dev.py build     publish the course to site/
+python dev.py test      run the tests; further words go to pytest
+python dev.py lint      run ruff and mypy
+python dev.py ...       anything else goes to `lessonpress`, as in `python dev.py serve`
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def run(*arguments: str) -> None:
+    process = subprocess.Popen([PYTHON, "-m", *arguments], cwd=ROOT)
+    try:
+        process.wait()
+    except KeyboardInterrupt:
+        process.wait()  # it got the Ctrl-C too, and is tidying up
+    if process.returncode:
+        sys.exit(process.returncode)
+
+
+def install(extra: str) -> None:
+    wanted, stamp = (ROOT / "pyproject.toml").read_bytes(), VENV / f"installed-{extra}"
+    if not PYTHON.exists():
+        venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
+    if not stamp.exists() or stamp.read_bytes() != wanted:
+        print(f"Installing into {VENV.name} (once; a minute or two) …", flush=True)
+        run("pip", "install", "--quiet", "--editable", f".[{extra}]")
+        stamp.write_bytes(wanted)
+
+
+def main(task: str = "--help", *arguments: str) -> None:
+    if task in ("-h", "--help"):
+        print(__doc__)
+    elif task == "test":
+        install("test")
+        run("pytest", "--numprocesses=auto", "--dist=loadfile", *arguments)
+    elif task == "lint":
+        install("lint")
+        run("ruff", "check")
+        run("ruff", "format", "--check")
+        run("mypy")
+    else:
+        install("course")
+        run("lessonpress", task, *arguments)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

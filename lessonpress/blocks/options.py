@@ -1,0 +1,45 @@
+"""Reads a block's argument and options, which may hold placeholders."""
+
+import math
+from typing import Any
+
+from lessonpress.document import Node
+from lessonpress.parse.placeholders import PLACEHOLDER
+from lessonpress.problems import Mistake
+from lessonpress.resolve.scope import Scope
+
+
+def option(node: Node, scope: Scope, name: str) -> str:
+    return scope.text(node.data["options"].get(name, ""), node.line).strip()
+
+
+def number_option(node: Node, scope: Scope, name: str, whole: bool = False) -> float | None:
+    if name not in node.data["options"]:
+        return None
+    text = option(node, scope, name)
+    try:
+        number = int(text) if whole else float(text)
+    except ValueError:
+        number = -1
+    if not 0 <= number < math.inf or (whole and not number):
+        kind = "a whole number above 0" if whole else "a number, 0 or more"
+        raise Mistake(f'"{name}" must be {kind}', f'it is "{text}" now')
+    return number
+
+
+def recorded(expression: str, line: int, scope: Scope) -> Any:
+    """The value of `sweep` or `row.tree`; or, for `<< row.key >>`, of the key that it names."""
+    if whole := PLACEHOLDER.fullmatch(expression):
+        value = scope.value(whole[1].strip())
+        return scope.value(value) if isinstance(value, str) else value
+    return scope.value(scope.text(expression, line))
+
+
+def recorded_rows(node: Node, scope: Scope) -> list[dict[str, Any]]:
+    rows = recorded(node.text, node.line, scope)
+    if not (rows and isinstance(rows, list) and all(isinstance(row, dict) for row in rows)):
+        raise Mistake(
+            f'"{node.text}" has no rows for this {node.kind}',
+            "record a DataFrame, or a list of dicts, with at least one row",
+        )
+    return rows

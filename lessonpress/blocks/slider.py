@@ -1,0 +1,68 @@
+"""`::: slider KEY by=COLUMN`: the body once for each recorded row, chosen with a slider."""
+
+import json
+
+from msgspec.structs import replace
+
+from lessonpress import limits
+from lessonpress.blocks.options import option, recorded_rows
+from lessonpress.document import Node
+from lessonpress.expressions.formats import check_format, show
+from lessonpress.notes import Notes
+from lessonpress.problems import Mistake, listed, nearest
+from lessonpress.render.fragment import Fragment
+from lessonpress.resolve.scope import Scope
+
+
+def shape(node: Node, _: Notes) -> Node:
+    if not node.data["options"].get("by"):
+        raise Mistake("this slider has no column to slide along", "add one, as in by=depth")
+    return node
+
+
+def resolve(node: Node, scope: Scope) -> Node:
+    rows, by = recorded_rows(node, scope), option(node, scope, "by")
+    if len(rows) > limits.SLIDER_STATES:
+        message = f"this slider has {len(rows):,} rows, and the limit is {limits.SLIDER_STATES:,}"
+        raise Mistake(message, "record fewer")
+    for row in rows:
+        if by not in row:
+            hint = nearest(by, row, f"its columns are {listed(row)}")
+            raise Mistake(f'"{node.text}" has no column "{by}"', hint)
+    spec = check_format(option(node, scope, "format"))
+    labels = [show(row[by], spec, f'the column "{by}"') for row in rows]
+    start = _start(option(node, scope, "start"), labels, [show(row[by]) for row in rows])
+    states, before = [], len(scope.notes.problems)
+    for row, label in zip(rows, labels, strict=True):
+        states.append(Node("state", node.line, label, scope.having(row=row).fill(node.children)))
+        if len(scope.notes.problems) > before:
+            start = 0
+            break  # the other rows would only repeat it
+    data = {**node.data, "label": option(node, scope, "label") or by, "start": start}
+    return replace(node, children=tuple(states), data=data)
+
+
+def render(node: Node, page: Fragment) -> str:
+    name = page.id()
+    folder = f"{page.path}{name.replace('lp', 'slider', 1)}/"
+    states = [page.another(f"{name[3:]}-state").whole(state.children) for state in node.children]
+    for index, html in enumerate(states):
+        page.publish(f"{folder}{index}.json", json.dumps(html, ensure_ascii=False).encode())
+    return page.template(
+        "blocks/slider.html",
+        node=node,
+        id=name,
+        folder=folder,
+        paid=page.paid,
+        labels=[state.text for state in node.children],
+        body=states[node.data["start"]],
+    )
+
+
+def _start(wanted: str, labels: list[str], values: list[str]) -> int:
+    for spellings in (labels, values):
+        if wanted in spellings:
+            return spellings.index(wanted)
+    if wanted:
+        raise Mistake(f'the slider has no row "{wanted}" to start at', f"it has {listed(labels)}")
+    return 0

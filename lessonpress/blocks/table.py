@@ -1,0 +1,84 @@
+"""`::: table KEY`: recorded rows, with options that pick, rename and format the columns."""
+
+import math
+import re
+from html import escape
+from typing import Any
+
+from markupsafe import Markup
+
+from lessonpress.blocks.options import number_option, option, recorded_rows
+from lessonpress.document import Node
+from lessonpress.expressions.formats import check_format, is_number, show
+from lessonpress.problems import Mistake, listed, nearest
+from lessonpress.render.fragment import Fragment
+from lessonpress.resolve.scope import Scope
+
+_ROWS_SHOWN = 1_000  # unless `rows` asks for more; the page says when rows are left out
+_MOST_DECIMALS = 4
+# A comma right after the colon, or before a precision, is a thousands separator.
+_BETWEEN_COLUMNS = re.compile(r"(?<![:+]),\s*(?![\s.]|\d{3}\b)|;\s*")
+_COLUMN = re.compile(r"(?P<key>.+?)(?::(?P<format>\S*))?(?:\s+as\s+(?P<heading>.+))?")
+
+
+def resolve(node: Node, scope: Scope) -> Node:
+    rows = recorded_rows(node, scope)
+    shown = rows[: int(number_option(node, scope, "rows", whole=True) or _ROWS_SHOWN)]
+    keys = list(dict.fromkeys(key for row in shown for key in row))
+    columns = []
+    for key, spec, heading in _columns(node, scope, keys):
+        values = [row.get(key) for row in shown]
+        present: list[Any] = [value for value in values if not _is_missing(value)]
+        numeric = all(map(is_number, present))
+        spec = spec or (_shared_format(present) if numeric else "")
+        cells = ["–" if _is_missing(v) else show(v, spec, f'the column "{key}"') for v in values]
+        columns.append({"heading": heading, "numeric": numeric, "cells": cells})
+    return scope.filled(node, columns=columns, shown=len(shown), total=len(rows))
+
+
+def render(node: Node, page: Fragment) -> str:
+    # Joined here, as a template is ten times slower over a long table.
+    columns = []
+    for column in node.data["columns"]:
+        opening = '<td class="right">' if column["numeric"] else "<td>"
+        columns.append([f"{opening}{escape(cell)}</td>" for cell in column["cells"]])
+    rows = "".join(f"<tr>{''.join(row)}</tr>\n" for row in zip(*columns, strict=True))
+    return page.template("blocks/table.html", node=node, rows=Markup(rows))
+
+
+def _columns(node: Node, scope: Scope, keys: list[str]) -> list[tuple[str, str, str]]:
+    """Key, format and heading of each column in `columns="depth, test:.1% as Test score"`."""
+    if not option(node, scope, "columns"):
+        return [(key, "", key) for key in keys]
+    columns = []
+    # Split before the values go in, so that a comma in one of them is only text.
+    for written in filter(None, _BETWEEN_COLUMNS.split(node.data["options"]["columns"])):
+        text = scope.text(written, node.line).strip()
+        column = _COLUMN.fullmatch(text)
+        if text in keys or not column:
+            key, spec, heading = text, "", text
+        else:
+            key, spec = column["key"].strip(), column["format"] or ""
+            heading = column["heading"] or key
+        if key not in keys:
+            hint = nearest(key, keys, f"its columns are {listed(keys)}")
+            raise Mistake(f'"{node.text}" has no column "{key}"', hint)
+        columns.append((key, check_format(spec), heading))
+    return columns
+
+
+def _is_missing(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def _shared_format(numbers: list[float]) -> str:
+    """The fewest decimals that a column needs, so that its points line up."""
+    floats = [number for number in numbers if isinstance(number, float)]
+    if not floats:
+        return ""
+    if any(0 < abs(number) < 10**-_MOST_DECIMALS for number in floats):
+        return ".3g"  # or they would read as zero
+    for decimals in range(_MOST_DECIMALS):
+        if all(math.isclose(round(n, decimals), n, rel_tol=1e-14, abs_tol=1e-9) for n in floats):
+            return f".{decimals}f"
+    return f".{_MOST_DECIMALS}f"

@@ -1,0 +1,97 @@
+"""Remembers what each step made of each job.
+
+A step is a pure function of its job, and the whole job is the key. So a step cannot depend on
+anything that the key leaves out, and a warm build equals a clean one by construction.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msgspec import Struct, msgpack
+
+from lessonpress.cache.blobs import CACHE, Damaged, Shelf
+from lessonpress.cache.engine import engine_stamp
+from lessonpress.cache.lock import locked
+from lessonpress.cache.tables import read_table, write_table
+
+J = TypeVar("J")
+R = TypeVar("R")
+
+# With fewer jobs than this, starting workers costs more than they save.
+_WORTH_WORKERS = 40
+
+
+class _Entry(Struct, frozen=True, array_like=True, gc=False):
+    result: bytes
+    blobs: list[str]
+
+
+class Memo:
+    """The remembered steps of one edition. Use it inside `session()`."""
+
+    def __init__(self, root: Path, name: str, workers: int = 1) -> None:
+        self.root, self.workers = root, workers
+        self.folder = root / CACHE / name
+        self.shelf = Shelf(root, f"{CACHE}/{name}/blobs")
+        self._entries: dict[bytes, _Entry] = {}
+        self._used: dict[bytes, Any] = {}
+        self._used_before: dict[bytes, Any] = {}  # spares a long-lived memo from decoding again
+
+    def map(self, step: Callable[[J, Shelf], R], jobs: Iterable[J], kind: type[R]) -> list[R]:
+        """`step(job, shelf)` for each job, computed only where it is not remembered."""
+        salt = engine_stamp() + f"{step.__module__}.{step.__name__}".encode()
+        keyed = [(sha256(salt + msgpack.encode(job)).digest(), job) for job in jobs]
+        missing = {key: job for key, job in keyed if key not in self._entries}
+        self._entries.update(zip(missing, self._compute(step, [*missing.values()]), strict=True))
+        decode = msgpack.Decoder(kind).decode
+        for key, _ in keyed:
+            self._used[key] = self._used_before.get(key) or decode(self._entries[key].result)
+        return [self._used[key] for key, _ in keyed]
+
+    def call(self, step: Callable[[J, Shelf], R], job: J, kind: type[R]) -> R:
+        return self.map(step, [job], kind)[0]
+
+    @contextmanager
+    def session(self) -> Iterator[None]:
+        """One build: afterwards, what it did not use is forgotten."""
+        (self.root / self.shelf.folder).mkdir(parents=True, exist_ok=True)
+        with locked(self.folder / "lock"):
+            stored = read_table(self.folder / "steps", dict[bytes, _Entry]) or {}
+            self._entries = dict(stored)
+            self._used_before, self._used = self._used, {}
+            try:
+                yield
+            except Damaged:
+                (self.folder / "steps").unlink(missing_ok=True)
+                raise
+            except Exception:
+                # The author is about to mend something; the rest will be wanted again.
+                self._save(self._entries)
+                raise
+            if stored.keys() != self._used.keys():
+                self._save({key: self._entries[key] for key in self._used})
+
+    def _compute(self, step: Callable[[J, Shelf], R], jobs: Sequence[J]) -> Iterable[_Entry]:
+        run = partial(_run, step, self.root, self.shelf.folder)
+        if self.workers == 1 or len(jobs) < _WORTH_WORKERS:
+            return map(run, jobs)
+        from lessonpress.cache.workers import spread
+
+        return spread(run, jobs, self.workers)
+
+    def _save(self, entries: dict[bytes, _Entry]) -> None:
+        write_table(self.folder / "steps", entries)
+        live = {name for entry in entries.values() for name in entry.blobs}
+        for path in (self.root / self.shelf.folder).iterdir():
+            if path.name not in live:
+                path.unlink()
+
+
+def _run(step: Callable[[J, Shelf], R], root: Path, folder: str, job: J) -> _Entry:
+    shelf = Shelf(root, folder)
+    result = msgpack.encode(step(job, shelf))
+    return _Entry(result, [blob.digest for blob in shelf.added])

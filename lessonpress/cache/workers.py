@@ -1,0 +1,38 @@
+"""Spreads many calls of one function over the machine's cores."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import TypeVar
+
+J = TypeVar("J")
+R = TypeVar("R")
+
+
+def spread(function: Callable[[J], R], jobs: Sequence[J], workers: int) -> Iterator[R]:
+    # The first job runs here, so that forked workers inherit the libraries it loads.
+    yield function(jobs[0])
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    context = multiprocessing.get_context("fork" if can_fork else "spawn")
+    pool = ProcessPoolExecutor(workers, context, initializer=_follow_parent)
+    try:
+        yield from pool.map(function, jobs[1:], chunksize=1 + min(len(jobs) // workers // 8, 24))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = multiprocessing.parent_process()
+    assert parent
+
+    def wait() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()

@@ -1,0 +1,33 @@
+"""Reads the ids and links out of a finished page."""
+
+import posixpath
+import re
+from urllib.parse import unquote, urlsplit
+
+from lessonpress.cache.blobs import Shelf
+from lessonpress.outputs import Output
+
+
+def scan_page(output: Output, shelf: Shelf) -> tuple[list[str], list[tuple[str, str]]]:
+    """Its ids, and the site path and anchor of each link within the site."""
+    from html.parser import HTMLParser
+
+    ids: list[str] = []
+    links: dict[tuple[str, str], None] = {}
+
+    class Scanner(HTMLParser):
+        def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+            for name, value in attrs:
+                if value and name == "id":
+                    ids.append(value)
+                elif value and name in ("href", "src") and not re.match("[^/#?]*:|//", value):
+                    links[_site_path(output.path, value)] = None
+
+    Scanner().feed(shelf.get(output.blob).decode(errors="replace"))
+    return ids, list(links)
+
+
+def _site_path(page: str, href: str) -> tuple[str, str]:
+    url = urlsplit(href)
+    path = posixpath.join("/", posixpath.dirname(page), unquote(url.path)) if url.path else page
+    return posixpath.normpath(path).lstrip("/").removesuffix("index.html"), unquote(url.fragment)

@@ -1,0 +1,50 @@
+"""`lessonpress build`"""
+
+import os
+import time
+from pathlib import Path
+
+import click
+
+from lessonpress.cli.press import press, script_options
+
+
+@click.command()
+@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Publish here.")
+@click.option(
+    "--force",
+    is_flag=False,
+    flag_value="*",
+    default="",
+    metavar="[LESSON]",
+    help="Run every script again, or one lesson's.",
+)
+@click.option("--free-only", is_flag=True, help="Leave paid sections out; needs no secret.")
+@click.option("--instructor", is_flag=True, help="Write the instructor's edition instead.")
+@script_options
+def build(
+    out: Path | None, force: str, free_only: bool, instructor: bool, jobs: int, time_limit: float
+) -> None:
+    """Publish the site to site/."""
+    from lessonpress.cli.terminal import count
+    from lessonpress.load.root import find_root
+    from lessonpress.outputs import Edition
+    from lessonpress.pipeline import Request
+    from lessonpress.write.destination import destination
+
+    if free_only and instructor:
+        raise click.UsageError("the instructor's edition always has the paid sections")
+    started, root = time.perf_counter(), find_root()
+    edition: Edition = "instructor" if instructor else "public"
+    folder = destination(root, out, edition)
+    built = press(root, Request(edition, folder, free_only, force), jobs, time_limit)
+    if built.left_out and not free_only:
+        click.echo(
+            "Paid sections are left out. To sell them: lessonpress keys new 100 --out keys.txt"
+        )
+    lessons = count(len(built.resolved.lessons), "lesson")
+    place = f"{folder.relative_to(Path.cwd()) if Path.cwd() in folder.parents else folder}{os.sep}"
+    done = (
+        f"Published {lessons} to {place}" if built.changed else f"{place} is up to date ({lessons})"
+    )
+    click.echo(f"{done} in {time.perf_counter() - started:.2f} s.")

@@ -1,0 +1,77 @@
+"""Evaluates expressions over recorded values, in Jinja's sandbox."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from jinja2 import StrictUndefined, Undefined, nodes
+from jinja2.environment import TemplateExpression
+from jinja2.runtime import Context
+from jinja2.sandbox import SandboxedEnvironment
+
+from lessonpress import limits
+from lessonpress.expressions.functions import FUNCTIONS
+from lessonpress.expressions.syntax import function_name, names_in, read_expression
+from lessonpress.problems import Mistake, listed, nearest
+
+
+class _Sandbox(SandboxedEnvironment):
+    """Records are plain data: a dot reaches their items and never a Python attribute."""
+
+    intercepted_binops = frozenset({"*", "**", "%"})
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        return self.getitem(obj, attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        if isinstance(obj, dict):
+            key = str(argument)  # recorded keys are text, so `by_depth[3]` must find "3"
+            if key not in obj:
+                hint = nearest(key, obj, f"there are {listed(obj)}")
+                raise Mistake(f'there is no item "{key}"', hint)
+            return obj[key]
+        if not isinstance(obj, list | tuple):
+            raise Mistake(f'{obj!r:.40} is a single value, with no item "{argument}"')
+        if isinstance(argument, str):
+            return [self.getitem(row, argument) for row in obj]
+        if isinstance(argument, int) and not -len(obj) <= argument < len(obj):
+            hint = f"the list has {len(obj)} items, counted from 0"
+            raise Mistake(f"there is no item [{argument}]", hint)
+        return obj[argument]
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        if not (isinstance(left, int | float) and isinstance(right, int | float)):
+            raise Mistake(f'"{operator}" needs a number on each side', "record numbers as numbers")
+        grows = operator == "**" and isinstance(left, int) and abs(left) > 1
+        if grows and int(left).bit_length() * right > limits.POWER_BITS:
+            raise Mistake(f"this power is past the limit of {limits.POWER_BITS:,} bits")
+        return super().call_binop(context, operator, left, right)
+
+
+_SANDBOX = _Sandbox(undefined=StrictUndefined, optimized=False)
+_SANDBOX.globals = {function_name(name): function for name, function in FUNCTIONS.items()}
+
+
+def evaluate(expression: str, values: Mapping[str, Any]) -> Any:
+    """`values` holds every name that the expression reads."""
+    tree = read_expression(expression)
+    if isinstance(tree, nodes.Name):  # most placeholders; compiling costs far more
+        return values[tree.name]
+    try:
+        result = _compiled(expression)({name: values[name] for name in names_in(expression)})
+    except Mistake as mistake:
+        raise Mistake(f'{mistake.message} in "{expression}"', mistake.hint) from None
+    except Exception as error:  # whatever the author's arithmetic raises
+        hint = "check the values with `lessonpress records`"
+        raise Mistake(f'cannot work out "{expression}": {error}', hint) from None
+    if isinstance(result, Undefined):
+        raise Mistake(f'"{expression}" has no value', 'give its "if" an "else"')
+    return result
+
+
+@lru_cache(maxsize=20_000)
+def _compiled(expression: str) -> TemplateExpression:
+    assignment = nodes.Assign(nodes.Name("result", "store"), read_expression(expression), lineno=1)
+    template = nodes.Template([assignment], lineno=1).set_environment(_SANDBOX)
+    assert isinstance(template, nodes.Template)
+    return TemplateExpression(_SANDBOX.from_string(template), undefined_to_none=False)

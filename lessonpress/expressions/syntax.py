@@ -1,0 +1,130 @@
+"""Reads a placeholder: an expression, then an optional format; or a claim."""
+
+import re
+from functools import lru_cache
+
+from jinja2 import Environment, TemplateSyntaxError, nodes
+from jinja2.parser import Parser
+from msgspec import Struct
+
+from lessonpress import limits
+from lessonpress.expressions.formats import check_format
+from lessonpress.expressions.functions import FUNCTIONS
+from lessonpress.problems import Mistake, listed, nearest
+
+_ALLOWED = (
+    *(nodes.Name, nodes.Const, nodes.List, nodes.Tuple, nodes.Getattr, nodes.Getitem, nodes.Slice),
+    *(nodes.BinExpr, nodes.UnaryExpr, nodes.Compare, nodes.Operand, nodes.CondExpr, nodes.Call),
+)
+_PIECE = re.compile(r""""[^"]*"|'[^']*'|[\[\]():]""")
+_TYPOGRAPHY = str.maketrans("“”‘’−", "\"\"''-")
+_LITERAL = "for a literal <<, write \\<<"
+_LEXER = Environment()
+
+
+class Placeholder(Struct, frozen=True):
+    expression: str
+    format: str
+    is_claim: bool
+
+
+class _PythonPowers(Parser):
+    """Jinja reads `-2**2` as 4 and `2**3**2` as 64; an author expects Python's answers."""
+
+    def parse_pow(self) -> nodes.Expr:
+        if self.stream.skip_if("sub"):
+            return nodes.Neg(self.parse_pow(), lineno=1)
+        left = self.parse_unary()
+        return nodes.Pow(left, self.parse_pow(), lineno=1) if self.stream.skip_if("pow") else left
+
+
+@lru_cache(maxsize=20_000)
+def read_placeholder(text: str) -> Placeholder:
+    if claim := re.fullmatch(r"assert\b\s*(.*)", text):
+        found = Placeholder(claim[1], "", is_claim=True)
+    else:
+        found = Placeholder(*split_format(text), is_claim=False)
+    read_expression(found.expression)
+    return found
+
+
+def split_format(text: str) -> tuple[str, str]:
+    depth = 0
+    for piece in _PIECE.finditer(text):
+        depth += (piece[0] in "[(") - (piece[0] in "])")
+        if piece[0] == ":" and not depth:
+            return text[: piece.start()].strip(), check_format(text[piece.end() :].strip())
+    return text, ""
+
+
+@lru_cache(maxsize=20_000)
+def read_expression(text: str) -> nodes.Expr:
+    if len(text) > limits.EXPRESSION_CHARACTERS:
+        message = f"this expression is over {limits.EXPRESSION_CHARACTERS:,} characters long"
+        raise Mistake(message, "compute it in the script and record the result")
+    try:
+        straight = text if '"' in text or "'" in text else text.translate(_TYPOGRAPHY)
+        parser = _PythonPowers(_LEXER, straight, state="variable")
+        tree = parser.parse_expression()
+        if not parser.stream.eos:
+            parser.fail(f'unexpected "{parser.stream.current.value}"')
+        _check(tree, text, depth=0)
+    except TemplateSyntaxError as error:
+        cause = str(error.message).replace("end of template", "end").rstrip(".")
+        hint = f'write it like an f-string field, "<< score:.1% >>"; {_LITERAL}'
+        raise Mistake(f'cannot read "{text}": {cause}', hint) from None
+    except (RecursionError, ValueError):
+        raise Mistake(f'cannot read "{text[:40]}…"', "compute it in the script") from None
+    return tree
+
+
+def _check(node: nodes.Node, text: str, depth: int) -> None:
+    if depth > 2 * limits.NESTING:
+        raise RecursionError
+    if not isinstance(node, _ALLOWED):
+        hint = "use names, arithmetic and comparisons here, and do the rest in the script"
+        raise Mistake(f'"{text}" is more than a placeholder can do', hint)
+    if isinstance(node, nodes.Call):
+        name = getattr(node.node, "name", None) or getattr(node.node, "attr", "this")
+        if not isinstance(node.node, nodes.Name) or name not in FUNCTIONS:
+            hint = nearest(name, FUNCTIONS, f"the functions are {listed(FUNCTIONS)}")
+            raise Mistake(f'a placeholder cannot call "{name}"', hint)
+        # Kept apart from the records, one of which may well be called `max`.
+        node.node.name = function_name(name)
+    for child in node.iter_child_nodes():
+        _check(child, text, depth + 1)
+
+
+def function_name(name: str) -> str:
+    return f"__{name}"
+
+
+@lru_cache(maxsize=20_000)
+def names_in(text: str) -> tuple[str, ...]:
+    """The records that an expression reads."""
+    tree = nodes.Output([read_expression(text)])
+    found = (node.name for node in tree.find_all(nodes.Name))
+    functions = set(map(function_name, FUNCTIONS))
+    return tuple(dict.fromkeys(name for name in found if name not in functions))
+
+
+def references(node: nodes.Node) -> list[str]:
+    """Each value that an expression looks up, as text: `sweep[2].test`, `baseline`."""
+    if spelt := _spelt(node):
+        return [] if spelt.startswith("__") else [spelt]
+    return [found for child in node.iter_child_nodes() for found in references(child)]
+
+
+def _spelt(node: nodes.Node) -> str:
+    match node:
+        case nodes.Name():
+            return node.name
+        case nodes.Getattr() if owner := _spelt(node.node):
+            return f"{owner}.{node.attr}"
+        case nodes.Getitem(arg=nodes.Const(value=key)) if owner := _spelt(node.node):
+            return f"{owner}[{key!r}]"
+        case nodes.Getitem(arg=nodes.Neg(node=nodes.Const(value=key))) if owner := _spelt(
+            node.node
+        ):
+            return f"{owner}[-{key!r}]"
+    return ""

@@ -1,0 +1,41 @@
+"""An author's file, read once."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from lessonpress.problems import Failed, Problem
+
+
+class Source(Struct, frozen=True, gc=False):
+    path: str  # from the project root
+    data: bytes
+
+    def text(self) -> str:
+        try:
+            text = self.data.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = self.data.count(b"\n", 0, error.start) + 1
+            hint = 'save it again with the encoding "UTF-8"'
+            raise Failed(Problem(self.path, line, "this file is not UTF-8 text", hint)) from None
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_source(root: Path, path: str, limit: int | None = None) -> Source:
+    # One string and no Path: a library has thousands of these to read in every build.
+    with open(f"{root}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
+        size = file.seek(0, 2)
+        if limit and size > limit:
+            message = f"this file has {size:,} bytes, and the limit is {limit:,}"
+            raise Failed(Problem(path, 1, message, "split it, or move data into a file of its own"))
+        file.seek(0)
+        return Source(path, file.read())
+
+
+def is_litter(name: str) -> bool:
+    """What editors and file managers leave beside an author's files."""
+    return (
+        name.startswith((".", "~", "#"))
+        or name.endswith(("~", ".swp", ".tmp", ".bak", ".orig"))
+        or name in ("__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini")
+    )

@@ -1,0 +1,16 @@
+"""The files that a build publishes, and for whom."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from lessonpress.cache.blobs import Blob
+
+# "public" is the site; the other two show every section, and are never deployed.
+Edition = Literal["public", "instructor", "preview"]
+
+
+class Output(Struct, frozen=True, array_like=True, gc=False):
+    path: str  # from the site's root
+    blob: Blob
+    paid: bool = False  # published only sealed; `path` is then the name it is asked for by

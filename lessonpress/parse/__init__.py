@@ -1,0 +1,96 @@
+"""Parse: settings and Markdown become checked data. No script has run yet.
+
+The steps import their libraries inside, so a build that remembers them all loads none.
+"""
+
+from typing import TypeVar
+
+from msgspec import Struct
+
+from lessonpress.cache.blobs import Blob, Shelf
+from lessonpress.cache.memo import Memo
+from lessonpress.load import LessonFiles, Project
+from lessonpress.load.sources import Source
+from lessonpress.problems import Failed, Origin, Problem
+from lessonpress.results import Script
+from lessonpress.settings import CourseSettings, FrontMatter, SiteSettings
+
+S = TypeVar("S", SiteSettings, CourseSettings)
+
+
+class ParsedText(Struct, frozen=True, gc=False):
+    origin: Origin
+    front: FrontMatter
+    lines: dict[str, int]  # of each key in the front matter
+    body: Blob  # tuple[Node, ...]
+    problems: tuple[Problem, ...]
+
+
+class ParsedLesson(Struct, frozen=True, gc=False):
+    files: LessonFiles
+    text: ParsedText
+
+
+class Parsed(Struct, frozen=True):
+    site: SiteSettings
+    courses: dict[str, CourseSettings]
+    lessons: tuple[ParsedLesson, ...]
+    problems: tuple[Problem, ...]  # the project's own too
+
+    @property
+    def scripts(self) -> list[Script]:
+        return [lesson.files.script for lesson in self.lessons if lesson.files.script]
+
+    @property
+    def held_back(self) -> set[str]:
+        """Scripts not worth waiting for, as their lesson has a syntax error."""
+        broken = (lesson.files.script for lesson in self.lessons if lesson.text.problems)
+        return {script.path for script in broken if script}
+
+
+def parse(project: Project, memo: Memo, drafts: bool) -> Parsed:
+    site, problems = memo.call(_site, project.site, tuple[SiteSettings, list[Problem]])
+    courses = memo.map(_course, project.courses.values(), tuple[CourseSettings, list[Problem]])
+    texts = memo.map(_lesson, (lesson.source for lesson in project.lessons), ParsedText)
+    lessons = tuple(
+        ParsedLesson(files, text)
+        for files, text in zip(project.lessons, texts, strict=True)
+        if drafts or not text.front.draft
+    )
+    return Parsed(
+        site,
+        {name: settings for name, (settings, _) in zip(project.courses, courses, strict=True)},
+        lessons,
+        (
+            *project.problems,
+            *problems,
+            *(problem for _, found in courses for problem in found),
+            *(problem for lesson in lessons for problem in lesson.text.problems),
+        ),
+    )
+
+
+def _lesson(source: Source, shelf: Shelf) -> ParsedText:
+    from lessonpress.parse.lesson import read_lesson
+
+    front, lines, nodes, notes = read_lesson(source)
+    return ParsedText(notes.origin, front, lines, shelf.store(nodes), tuple(notes.problems))
+
+
+def _site(source: Source, _: Shelf) -> tuple[SiteSettings, list[Problem]]:
+    return _settings(source, SiteSettings)
+
+
+def _course(source: Source, _: Shelf) -> tuple[CourseSettings, list[Problem]]:
+    return _settings(source, CourseSettings)
+
+
+def _settings(source: Source, schema: type[S]) -> tuple[S, list[Problem]]:
+    from lessonpress.notes import Notes
+    from lessonpress.parse.yaml_settings import read_settings
+
+    notes = Notes(Origin(source.path))
+    try:
+        return read_settings(source.text(), schema, notes)[0], notes.problems
+    except Failed as failed:
+        return schema("Untitled"), list(failed.problems)

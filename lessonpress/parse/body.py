@@ -1,0 +1,45 @@
+"""From Markdown text to a checked tree."""
+
+from typing import Any
+
+from lessonpress.document import Node, walk
+from lessonpress.expressions.syntax import read_placeholder
+from lessonpress.notes import Notes
+from lessonpress.parse.citations import place_citations
+from lessonpress.parse.guards import check_nesting, check_private_lines
+from lessonpress.parse.markdown import block_tokens
+from lessonpress.parse.placeholders import split
+from lessonpress.parse.tree import TreeBuilder
+
+
+def parse_markdown(text: str, notes: Notes) -> tuple[Node, ...]:
+    """Raises `Failed` only past a limit; every other problem goes to `notes`."""
+    env: dict[str, Any] = {"notes": notes}
+    tokens = block_tokens(text, env)
+    check_private_lines(text, tokens, notes)
+    nodes = TreeBuilder(env).build(tokens)
+    if ":::" in text:
+        check_nesting(nodes, notes)
+    if "references" in env or "[^" in text:
+        nodes = place_citations(nodes, notes)
+    if "<<" in text:
+        for node in walk(nodes):
+            _check_placeholders(node, notes)
+    return nodes
+
+
+def check_text(text: str, line: int, notes: Notes) -> None:
+    """Check the placeholders in text that is not Markdown."""
+    for piece in split(text, line) if "<<" in text else ():
+        _check_placeholders(piece, notes)
+
+
+def _check_placeholders(node: Node, notes: Notes) -> None:
+    if node.kind == "placeholder":
+        with notes.at(node.line):
+            read_placeholder(node.text)
+    elif node.kind in ("link", "image"):
+        check_text(node.data["href"], node.line, notes)
+    elif "options" in node.data:
+        for text in (node.text, *node.data["options"].values()):
+            check_text(text, node.line, notes)

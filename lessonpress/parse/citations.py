@@ -1,0 +1,61 @@
+"""Moves each footnote to where it is cited, so that it is cut with the text that cites it."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from lessonpress.document import Audience, Node, inside, may_see, walk, walk_by_audience
+from lessonpress.notes import Notes
+from lessonpress.problems import nearest
+
+_DEFINITIONS = ("footnote_text", "link_definition")
+
+
+class _Citations:
+    def __init__(self, nodes: tuple[Node, ...], notes: Notes) -> None:
+        self.notes = notes
+        self.footnotes: dict[str, tuple[Node, Audience]] = {}
+        self.links: dict[str, tuple[Node, Audience]] = {}
+        for node, audience in walk_by_audience(nodes):
+            if node.kind == "link_definition":
+                self.links.setdefault(node.text, (node, audience))
+            elif node.kind == "footnote_text":
+                label = node.data["label"]
+                if self.footnotes.setdefault(label, (node, audience))[0] is not node:
+                    notes.add(node.line, f"the footnote [^{label}] is defined twice", "rename one")
+                if any(inner.kind == "footnote" for inner in walk(node.children)):
+                    notes.add(node.line, "a footnote cannot cite a footnote", "join the two")
+                    self.footnotes[label] = replace(node, children=()), audience
+
+    def placed(self, nodes: Iterable[Node], audience: Audience) -> tuple[Node, ...]:
+        return tuple(self._place(n, audience) for n in nodes if n.kind not in _DEFINITIONS)
+
+    def _place(self, node: Node, audience: Audience) -> Node:
+        if node.kind == "footnote":
+            if node.text not in self.footnotes:
+                hint = nearest(node.text, self.footnotes, f'add a line "[^{node.text}]: …"')
+                self.notes.add(node.line, f"the footnote [^{node.text}] is not defined", hint)
+                return Node("text", node.line)
+            text = self._visible(self.footnotes[node.text], node, audience)
+            node = replace(node, children=text.children)
+        elif node.kind in ("link", "image") and node.data["label"] in self.links:
+            self._visible(self.links[node.data["label"]], node, audience)
+        if not (node.children or node.title):
+            return node
+        children = self.placed(node.children, inside(node, audience))
+        title = self.placed(node.title, audience)
+        return replace(node, children=children, title=title, data=dict(node.data))
+
+    def _visible(self, defined: tuple[Node, Audience], citing: Node, audience: Audience) -> Node:
+        definition, its_audience = defined
+        if not may_see(audience, its_audience):
+            self.notes.add(
+                citing.line,
+                f'this {citing.kind} is defined inside "::: {its_audience}", but used outside it',
+                "move its definition out of that section; it is published only where it is used",
+            )
+        return definition
+
+
+def place_citations(nodes: tuple[Node, ...], notes: Notes) -> tuple[Node, ...]:
+    return _Citations(nodes, notes).placed(nodes, "free")

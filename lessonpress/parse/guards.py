@@ -1,0 +1,62 @@
+"""Refuses any lesson in which a paid or instructor section might be published by accident."""
+
+import re
+from collections.abc import Sequence
+
+from markdown_it.token import Token
+
+from lessonpress.document import Node, walk
+from lessonpress.notes import Notes
+
+_PRIVATE = re.compile(r"(?:(?<![\w:])::|:::|：：)[^\S\n]*[{.]*(pro|instructor)(?![^\W_])", re.I)
+_CODE_SPAN = re.compile(r"(?<!`)(`++)(.*?[^`])\1(?!`)")
+# A wall cannot stand inside these, and what they hold is copied to other places.
+_NO_WALL_INSIDE = ("slider", "quiz", "tree", "figure", "table", "definition", "footnote_text")
+
+
+def check_private_lines(text: str, tokens: Sequence[Token], notes: Notes) -> None:
+    """Every `::: pro` or `::: instructor` must open a block, or be quoted as code."""
+    if not _PRIVATE.search(text):
+        return
+    understood: set[int] = set()
+    raw: set[int] = set()
+    for token in tokens:
+        lines = range(*token.map) if token.map else range(0)
+        if token.type == "marker" and not _PRIVATE.search(token.content):
+            understood.update(lines)
+        elif token.type == "fence" and not _swallowed_a_fence(token):
+            understood.update(lines[1:])
+        elif token.type in ("html_block", "code_block"):
+            raw.update(lines)
+    for index, line in enumerate(text.split("\n")):
+        found = _PRIVATE.search(line) and _PRIVATE.search(
+            line if index in raw else _CODE_SPAN.sub("", line)
+        )
+        if found and index not in understood:
+            notes.add(
+                index + 1,
+                f'"::: {found[1].lower()}" would be published as text here, with all after it',
+                "give it three colons and a line of its own, not indented, after an empty line "
+                "and outside HTML or an unclosed fence; to mention it, put it in `backticks`",
+            )
+
+
+def _swallowed_a_fence(token: Token) -> bool:
+    """A second opening line inside a fence means that the first was never closed."""
+    return bool(re.search(rf"^\s*{token.markup}\w", token.content, re.MULTILINE))
+
+
+def check_nesting(nodes: Sequence[Node], notes: Notes) -> None:
+    for outer in walk(nodes):
+        if outer.kind not in _NO_WALL_INSIDE:
+            continue
+        name = outer.kind.removesuffix("_text")
+        for inner in walk(outer.children):
+            if inner.kind == "pro":
+                hint = f'put the whole {name} inside "::: pro"'
+                notes.add(inner.line, f"a paid section cannot start inside a {name}", hint)
+            elif inner.kind == outer.kind or (name, inner.kind) == ("slider", "definition"):
+                notes.add(inner.line, f"a {inner.kind} cannot be inside a {name}", "move it out")
+            elif name == "definition" and "options" in inner.data:
+                hint = "move it out: a definition is also shown in other lessons"
+                notes.add(inner.line, f'a definition holds text, not a "{inner.kind}"', hint)

@@ -1,0 +1,59 @@
+"""Parses one lesson: its front matter, then its body."""
+
+import re
+
+from msgspec.structs import replace
+
+from lessonpress.document import Node, plain
+from lessonpress.load.sources import Source
+from lessonpress.notes import Notes
+from lessonpress.parse.body import check_text, parse_markdown
+from lessonpress.parse.numbering import number
+from lessonpress.parse.yaml_settings import read_settings
+from lessonpress.problems import Failed, Origin
+from lessonpress.settings import FrontMatter
+
+_OPENING = re.compile(r"\s*---[^\S\n]*\n")
+_CLOSING = re.compile(r"^(?:---|\.\.\.)[^\S\n]*$", re.MULTILINE)
+
+
+def read_lesson(source: Source) -> tuple[FrontMatter, dict[str, int], tuple[Node, ...], Notes]:
+    """The front matter, the line of each of its keys, the body, and what is wrong."""
+    notes = Notes(Origin(source.path))
+    front, lines = FrontMatter("Untitled"), dict[str, int]()
+    try:
+        text = source.text()
+        front, lines, text = _front_matter(text, notes)
+        nodes = _without_repeated_title(parse_markdown(text, notes), front.title)
+    except Failed as failed:
+        notes.problems += failed.problems
+        return front, lines, (), notes
+    if front.access == "pro":
+        nodes = (Node("pro", lines["access"], children=nodes, data={"options": {}}),)
+    number(nodes, notes)
+    return front, lines, nodes, notes
+
+
+def _front_matter(text: str, notes: Notes) -> tuple[FrontMatter, dict[str, int], str]:
+    """Also returns the body, with empty lines for the front matter so that lines keep count."""
+    opening = _OPENING.match(text)
+    closing = opening and _CLOSING.search(text, opening.end())
+    if not (opening and closing):
+        message = "the front matter is not closed" if opening else "this lesson has no title"
+        notes.add(1, message, 'start the file with three lines: "---", "title: …" and "---"')
+        return FrontMatter("Untitled"), {}, text
+    first_line = opening[0].count("\n") + 1
+    settings = text[opening.end() : closing.start()]
+    front, lines = read_settings(settings, FrontMatter, notes, first_line)
+    texts = {"title": [front.title], "summary": [front.summary], "objectives": front.objectives}
+    for key, values in texts.items():
+        for value in values:
+            check_text(value, lines.get(key, 1), notes)
+    front = replace(front, title=" ".join(front.title.split()))
+    return front, lines, "\n" * text.count("\n", 0, closing.end()) + text[closing.end() :]
+
+
+def _without_repeated_title(nodes: tuple[Node, ...], title: str) -> tuple[Node, ...]:
+    first = nodes[0] if nodes else Node("text")
+    repeats = first.kind == "heading" and first.data["level"] == 1
+    return nodes[1:] if repeats and plain(first.children) == title else nodes

@@ -1,0 +1,56 @@
+"""Our Markdown dialect, as markdown-it rules. All state is in `env`, which is new for each text."""
+
+from functools import cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
+
+from lessonpress import limits
+from lessonpress.parse.link_targets import link_targets_plugin
+from lessonpress.parse.markers import marker_rule
+from lessonpress.parse.maths import maths_plugin
+from lessonpress.parse.placeholders import placeholder_rule
+from lessonpress.parse.terms import term_rule
+
+
+@cache
+def _parser() -> MarkdownIt:
+    # markdown-it drops text past maxNesting in silence, so our own limit must come first.
+    options = {"maxNesting": limits.NESTING + 5, "store_labels": True, "inline_definitions": True}
+    md = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
+    md.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+    md.use(maths_plugin).use(link_targets_plugin)
+    md.inline.ruler.before("maths", "placeholder", placeholder_rule)
+    md.inline.ruler.before("link", "term", term_rule)
+    interrupts = ["paragraph", "reference", "blockquote", "list"]
+    md.block.ruler.before("table", "marker", marker_rule, {"alt": interrupts})
+    return md
+
+
+class _PlacedState(StateInline):
+    """markdown-it gives inline tokens no position; this notes where each one starts."""
+
+    def push(self, ttype: str, tag: str, nesting: Any) -> Token:
+        token = super().push(ttype, tag, nesting)
+        token.meta["at"] = self.pos
+        return token
+
+
+def block_tokens(text: str, env: dict[str, Any]) -> list[Token]:
+    tokens: list[Token] = []
+    _parser().block.parse(text.replace("\0", "\ufffd"), _parser(), env, tokens)
+    return tokens
+
+
+def inline_tokens(text: str, env: dict[str, Any]) -> list[Token]:
+    inline = _parser().inline
+    if not inline.terminator_re.search(text):
+        return [Token("text", "", 0, content=text)]
+    state = _PlacedState(text, _parser(), env, [])
+    inline.tokenize(state)
+    for rule in inline.ruler2.getRules(""):
+        rule(state)
+    return state.tokens

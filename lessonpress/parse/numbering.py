@@ -1,0 +1,76 @@
+"""Gives parts, blocks and footnotes their numbers and anchors.
+
+This needs no values, so an anchor survives a change of data, and numbers run on across a wall.
+Instructor sections are not numbered: every edition then has the same Figure 2.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from lessonpress.blocks import BLOCKS
+from lessonpress.document import AUDIENCES, Audience, Node, inside, plain, slugify
+from lessonpress.notes import Notes
+
+
+class _Numbering:
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.footnotes: dict[str, int] = {}
+        self.anchored: list[tuple[Node, Audience, str]] = []
+
+    def visit(self, nodes: Iterable[Node], audience: Audience, top: bool) -> None:
+        for node in nodes:
+            if node.kind == "heading":
+                if top and node.data["level"] == 2 and audience != "instructor":
+                    node.data["number"] = str(self._next("part"))
+                    self.counts["example"] = 0
+                self.anchored.append((node, audience, slugify(plain(node.children)) or "part"))
+            elif node.kind == "footnote" and audience != "instructor":
+                number = self.footnotes.setdefault(node.text, len(self.footnotes) + 1)
+                node.data["number"] = str(number)
+            elif node.kind in BLOCKS:
+                self._block(node, audience)
+            if node.children or node.title:
+                within = inside(node, audience)
+                self.visit(node.title + node.children, within, top and node.kind == "pro")
+
+    def _block(self, node: Node, audience: Audience) -> None:
+        block = BLOCKS[node.kind]
+        if block.numbered and audience != "instructor":
+            number, part = self._next(node.kind), self.counts["part"]
+            by_part = node.kind == "example" and part
+            node.data["number"] = f"{part}.{number}" if by_part else str(number)
+        if block.anchored or "id" in node.data["options"]:
+            name = slugify(plain(node.title) or re.sub(r"<<.*>>|[.\[\]]", " ", node.text))
+            wanted = name if node.kind == "definition" else f"{node.kind}-{name}"
+            self.anchored.append((node, audience, wanted.strip("-") or node.kind))
+
+    def _next(self, kind: str) -> int:
+        self.counts[kind] += 1
+        return self.counts[kind]
+
+
+def number(nodes: Iterable[Node], notes: Notes) -> None:
+    """Completes the nodes' `data`; parse hands them on only after this."""
+    numbering = _Numbering()
+    numbering.visit(nodes, "free", top=True)
+    taken: set[str] = set()
+    repeats: Counter[str] = Counter()
+
+    def turn(item: tuple[Node, Audience, str]) -> tuple[int, bool]:
+        # Public anchors are chosen first, so that they never depend on paid words.
+        node, audience, _ = item
+        is_part = node.kind == "heading" and "number" in node.data
+        return 0 if is_part else AUDIENCES.index(audience), "id" not in node.data["options"]
+
+    for node, _, wanted in sorted(numbering.anchored, key=turn):
+        anchor = own = node.data["options"].get("id")
+        if own is not None and (own in taken or not re.fullmatch(r"[\w-]+", own)):
+            message = f'the id "{own}" is taken, or is not letters, digits and hyphens'
+            notes.add(node.line, message, "choose another")
+        while not anchor or anchor in taken:
+            repeats[wanted] += 1
+            anchor = wanted if repeats[wanted] == 1 else f"{wanted}-{repeats[wanted]}"
+        taken.add(anchor)
+        node.data["anchor"] = anchor

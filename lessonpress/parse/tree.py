@@ -1,0 +1,151 @@
+"""Builds a lesson's tree from block tokens, pairing each `::: name` with its `:::`."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from markdown_it.common.utils import unescapeAll
+from markdown_it.token import Token
+
+from lessonpress import limits
+from lessonpress.blocks import BLOCKS
+from lessonpress.document import Node
+from lessonpress.notes import Notes
+from lessonpress.parse.inlines import formula, inlines, too_deep
+from lessonpress.parse.markers import read_arguments
+from lessonpress.parse.placeholders import split
+from lessonpress.parse.raw_html import raw_html
+from lessonpress.problems import Mistake, listed, nearest
+
+_KINDS = {
+    "bullet_list_open": "list",
+    "ordered_list_open": "list",
+    "list_item_open": "item",
+    "blockquote_open": "quote",
+    "table_open": "pipe_table",
+    "footnote_reference_open": "footnote_text",
+}
+_OWN_ANCHOR = re.compile(r"\s\{#([\w-]+)\}$")
+
+
+class TreeBuilder:
+    def __init__(self, env: dict[str, Any]) -> None:
+        self.env = env
+        self.notes: Notes = env["notes"]
+        self._opened: list[tuple[Token, int, list[Node]]] = []
+        self._nodes: list[Node] = []
+
+    def build(self, tokens: Sequence[Token]) -> tuple[Node, ...]:
+        line = 1
+        for token in tokens:
+            line = token.map[0] + 1 if token.map else line
+            if token.nesting == 1 or (token.type == "marker" and token.content):
+                self._open(token, line)
+            elif token.nesting == -1:
+                self._close_unclosed_blocks()
+                self._close()
+            elif token.type == "marker":
+                self._close_block(line)
+            elif token.type == "inline":
+                self._nodes += inlines(self._without_anchor(token.content), line, self.env)
+            else:
+                self._nodes.append(self._leaf(token, line))
+        self._close_unclosed_blocks()
+        return tuple(self._nodes)
+
+    def _open(self, token: Token, line: int) -> None:
+        self._opened.append((token, line, self._nodes))
+        self._nodes = []
+        if len(self._opened) > limits.NESTING:
+            raise too_deep(self.notes, line)
+
+    def _close(self) -> None:
+        children = tuple(self._nodes)
+        token, line, self._nodes = self._opened.pop()
+        if token.type != "marker":
+            kind = _KINDS.get(token.type) or token.type.removesuffix("_open")
+            self._nodes.append(Node(kind, line, "", children, _details(kind, token)))
+            return
+        with self.notes.at(line):
+            self._nodes.append(self._block(token.content, line, children))
+            return
+        self._nodes += children  # the build will fail, but their own problems are still found
+
+    def _in_block(self) -> bool:
+        return bool(self._opened) and self._opened[-1][0].type == "marker"
+
+    def _close_block(self, line: int) -> None:
+        if self._in_block():
+            self._close()
+        else:
+            hint = "remove it, or indent it as far as the line that opens its block"
+            self.notes.add(line, 'this ":::" closes no block', hint)
+
+    def _close_unclosed_blocks(self) -> None:
+        while self._in_block():
+            token, line, _ = self._opened[-1]
+            hint = 'end it with a line of just ":::" (after an empty line, if HTML comes before it)'
+            self.notes.add(line, f'"::: {token.content.split()[0]}" is not closed', hint)
+            self._close()
+
+    def _block(self, opening: str, line: int, children: tuple[Node, ...]) -> Node:
+        name = opening.split()[0]
+        if name not in BLOCKS:
+            hint = nearest(name.lower(), BLOCKS, f"the blocks are {listed(BLOCKS, 20)}")
+            raise Mistake(f'unknown block "{name}"', hint)
+        block = BLOCKS[name]
+        argument, options = read_arguments(name, block, opening[len(name) :].strip())
+        if block.argument == "title":
+            title = inlines(argument, line, self.env) if argument else ()
+            node = Node(name, line, "", children, {"options": options}, title)
+        else:
+            node = Node(name, line, argument, children, {"options": options})
+        return block.shape(node, self.notes) if block.shape else node
+
+    def _without_anchor(self, text: str) -> str:
+        opener = self._opened[-1][0]
+        if opener.type == "heading_open" and (match := _OWN_ANCHOR.search(text)):
+            opener.meta["id"] = match[1]
+            return text[: match.start()].rstrip()
+        if re.match(r"(#{1,6}|[-*+]|\d+\.)\xa0", text) and opener.type == "paragraph_open":
+            message = f'a non-breaking space follows "{text.split()[0]}", so it is not Markdown'
+            self.notes.add(self._opened[-1][1], message, "type an ordinary space there")
+        return text
+
+    def _leaf(self, token: Token, line: int) -> Node:
+        match token.type:
+            case "fence" | "code_block":
+                return self._fence(token, line)
+            case "html_block":
+                return raw_html(token.content, line)
+            case "maths":
+                return formula(token, line, self.notes)
+            case "definition":
+                return Node("link_definition", line, token.meta["id"])
+        return Node("rule", line)
+
+    def _fence(self, token: Token, line: int) -> Node:
+        assert token.map
+        lines_inside = len(token.content.removesuffix("\n").split("\n")) if token.content else 0
+        if token.type == "fence" and token.map[1] - token.map[0] - lines_inside < 2:
+            self.notes.add(line, "this code fence is not closed", f"end it with {token.markup}")
+        words = unescapeAll(token.info).split()
+        text = (Node("text", line, token.content),)
+        children = split(token.content, line + 1) if "fill" in words else text
+        language = words[0] if words and words[0] != "fill" else ""
+        return Node("fence", line, "", children, {"language": language})
+
+
+def _details(kind: str, token: Token) -> dict[str, Any]:
+    match kind:
+        case "paragraph" if token.hidden:
+            return {"tight": True}
+        case "heading":
+            return {"level": int(token.tag[1]), "options": token.meta}
+        case "list" if token.tag == "ol":
+            return {"start": token.attrs.get("start", 1)}
+        case "th" | "td" if "style" in token.attrs:
+            return {"align": str(token.attrs["style"]).removeprefix("text-align:")}
+        case "footnote_text":
+            return {"label": token.meta["label"]}
+    return {}

@@ -1,0 +1,82 @@
+"""The one way from an author's files to a site. `build`, `check` and `serve` all take it."""
+
+import shutil
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from lessonpress.cache.blobs import CACHE, Damaged
+from lessonpress.cache.memo import Memo
+from lessonpress.check import check
+from lessonpress.compute import Runner
+from lessonpress.cut import cut
+from lessonpress.load import Project, load
+from lessonpress.load.names import find_lesson
+from lessonpress.outputs import Edition, Output
+from lessonpress.parse import parse
+from lessonpress.paywall import open_vault, seal_outputs
+from lessonpress.problems import Failed, Problem
+from lessonpress.render import render
+from lessonpress.resolve import Resolved, resolve
+from lessonpress.write import write
+
+EVERY_LESSON = "*"
+
+
+class Request(Struct, frozen=True):
+    edition: Edition = "public"
+    out: Path | None = None  # from `write.destination`; with None, nothing is published
+    free_only: bool = False
+    force: str = ""  # a lesson whose script runs even if it is fresh, or EVERY_LESSON
+
+
+class Built(Struct, frozen=True):
+    resolved: Resolved
+    outputs: tuple[Output, ...]
+    left_out: bool  # there are paid sections, and no keys to publish them with
+    changed: bool
+
+
+Report = Callable[[Sequence[Problem]], None]
+
+
+def build(request: Request, memo: Memo, runner: Runner, report: Report) -> Built:
+    """Raises `Failed` with every problem. `report` hears of the early ones before scripts run."""
+    for _ in range(2):
+        try:
+            with memo.session():
+                return _stages(request, memo, runner, report)
+        except Damaged as damaged:
+            if str(damaged).startswith(f"{CACHE}/runs"):
+                shutil.rmtree(memo.root / CACHE / "runs", ignore_errors=True)
+    with memo.session():
+        return _stages(request, memo, runner, report)
+
+
+def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Built:
+    edition = request.edition
+    vault = open_vault(memo.root, request.free_only) if edition == "public" else None
+    project = load(memo.root)
+    runner.prepare(project.scripts, _forced(project, request.force))  # imports while we parse
+    parsed = parse(project, memo, drafts=edition == "preview")
+    report(parsed.problems)
+    runs = runner.run(parsed.scripts, skip=parsed.held_back)
+    resolved = resolve(parsed, runs, memo)
+    sections = cut(resolved, edition, memo)
+    rendered = render(sections, project.templates, vault is not None, memo)
+    unsound = check(resolved, rendered, memo)
+    if problems := (*parsed.problems, *resolved.problems, *rendered.problems, *unsound):
+        raise Failed(*dict.fromkeys(problems))
+    free = [output for output in rendered.outputs if not output.paid]
+    paid = [output for output in rendered.outputs if output.paid]
+    outputs = (*free, *(seal_outputs(vault, paid, memo) if vault else ()))
+    changed = write(outputs, request.out, edition, memo) if request.out else False
+    return Built(resolved, outputs, bool(paid) and not vault, changed)
+
+
+def _forced(project: Project, wanted: str) -> Collection[str]:
+    if wanted in ("", EVERY_LESSON):
+        return {script.path for script in project.scripts if wanted}
+    scripts = {lesson.name: lesson.script for lesson in project.lessons if lesson.script}
+    return {scripts[find_lesson(wanted, scripts)].path}

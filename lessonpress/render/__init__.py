@@ -1,0 +1,59 @@
+"""Render: the cut lessons and the theme become the site's files."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from lessonpress.cache.blobs import Shelf
+from lessonpress.cache.memo import Memo
+from lessonpress.cut import Cut
+from lessonpress.load.sources import Source
+from lessonpress.outputs import Output
+from lessonpress.problems import Failed
+from lessonpress.render.jobs import GlossaryJob, LessonJob, PageJob
+from lessonpress.render.plan import page_path, plan
+from lessonpress.render.site import Rendered, Site
+from lessonpress.render.theme import Assets, prepare_theme
+
+J = TypeVar("J")
+
+
+def render(cut: Cut, templates: tuple[Source, ...], selling: bool, memo: Memo) -> Rendered:
+    assets = memo.call(prepare_theme, templates, Assets)
+    own_pages = tuple(map(page_path, assets.pages))
+    site = Site(cut.resolved.site, cut.edition, selling, assets.theme, assets.version, own_pages)
+    planned = plan(cut, site, assets.pages)
+    parts = [
+        assets.rendered,
+        *memo.map(_lesson, planned.lessons, Rendered),
+        *memo.map(_glossary, planned.glossaries, Rendered),
+        *memo.map(_page, planned.pages, Rendered),
+    ]
+    return Rendered(
+        tuple(output for part in parts for output in part.outputs),
+        tuple(problem for part in parts for problem in part.problems),
+    )
+
+
+def _lesson(job: LessonJob, shelf: Shelf) -> Rendered:
+    from lessonpress.render.lesson import render_lesson
+
+    return _attempt(render_lesson, job, shelf)
+
+
+def _glossary(job: GlossaryJob, shelf: Shelf) -> Rendered:
+    from lessonpress.render.pages import render_glossary
+
+    return _attempt(render_glossary, job, shelf)
+
+
+def _page(job: PageJob, shelf: Shelf) -> Rendered:
+    from lessonpress.render.pages import render_page
+
+    return _attempt(render_page, job, shelf)
+
+
+def _attempt(step: Callable[[J, Shelf], list[Output]], job: J, shelf: Shelf) -> Rendered:
+    try:
+        return Rendered(tuple(dict.fromkeys(step(job, shelf))))
+    except Failed as failed:
+        return Rendered(problems=failed.problems)

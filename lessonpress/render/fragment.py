@@ -1,0 +1,91 @@
+"""One piece of HTML for one audience, and the files that it needs."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
+from typing import Any
+
+from markupsafe import Markup
+
+from lessonpress.cache.blobs import Blob, Shelf
+from lessonpress.document import Audience, Node
+from lessonpress.outputs import Output
+from lessonpress.render.templates import Templates
+from lessonpress.resolve.connections import Connections
+from lessonpress.resolve.glossary import Entry
+from lessonpress.results import Figure
+
+Renderer = Callable[[Node, "Fragment"], str]
+
+
+class Fragment:
+    """The free text, a paid section or a slider's state. Each is rendered by a new one."""
+
+    def __init__(
+        self,
+        renderers: Mapping[str, Renderer],
+        templates: Templates,
+        connections: Connections,
+        shelf: Shelf,
+        name: str = "",
+        paid: bool = False,
+    ) -> None:
+        self.renderers, self.templates, self.shelf = renderers, templates, shelf
+        self.connections, self.name, self.paid = connections, name, paid
+        self.path, self.edition = templates.page, templates.site.edition
+        self.say, self.url = templates.say, templates.url
+        self.audience: Audience = "pro" if paid else "free"  # of the text being rendered
+        self.outputs: list[Output] = []
+        self.footnotes: dict[str, Node] = {}
+        self.terms: dict[str, Entry] = {}
+        self._ids = 0
+
+    def another(self, name: str, paid: bool | None = None) -> "Fragment":
+        """A fragment for the same page, whose files are published with this one's."""
+        paid = self.paid if paid is None else paid
+        other = Fragment(self.renderers, self.templates, self.connections, self.shelf, name, paid)
+        other.outputs = self.outputs
+        if paid == self.paid:
+            other.audience = self.audience
+        return other
+
+    def html(self, nodes: Iterable[Node]) -> Markup:
+        return Markup(self.string(nodes))
+
+    def string(self, nodes: Iterable[Node]) -> str:
+        """`html`, without the cost of marking it safe for a template."""
+        renderers = self.renderers
+        return "".join([renderers[node.kind](node, self) for node in nodes])
+
+    def whole(self, nodes: Iterable[Node]) -> Markup:
+        """The nodes, then the footnotes and definitions that they cite."""
+        return self.html([*nodes, Node("citations")])
+
+    def template(self, name: str, /, **context: Any) -> Markup:
+        return self.templates.render(name, html=self.html, **context)
+
+    def id(self, name: str = "") -> str:
+        """An id that no other fragment of the page has; with no name, a new one each time."""
+        self._ids += not name
+        return "-".join(filter(None, ("lp", self.name, name or str(self._ids))))
+
+    def publish(self, path: str, content: Blob | bytes) -> str:
+        """Publish a file for this fragment's audience. `path` is from the site's root."""
+        blob = content if isinstance(content, Blob) else self.shelf.put(content)
+        self.outputs.append(Output(path, blob, self.paid))
+        return path
+
+    def attribute(self, name: str, path: str, anchor: str = "") -> Markup:
+        """`src` or `href` for a file from `publish`. A paid file has no address to give."""
+        if self.paid:
+            return Markup(f'data-paid-{name}="{escape(path)}"')
+        return Markup(f'{name}="{escape(self.url(path, anchor))}"')
+
+    def figure(self, figure: Figure, name: str, alt: str) -> Markup:
+        """A figure's light and dark images; the stylesheet shows the reader's."""
+        stem = self.path.split("/")[-2] + "." + re.sub(r"[^\w.-]", "-", name)
+        sources = {
+            theme: self.attribute("src", self.publish(f"{self.path}{stem}.{theme}.svg", blob))
+            for theme, blob in (("light", figure.light), ("dark", figure.dark))
+        }
+        return self.template("blocks/picture.html", figure=figure, sources=sources, alt=alt)

@@ -1,0 +1,38 @@
+"""All that each kind of page is made from. A page is rendered again only when its job changes."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from lessonpress.cut import Sections
+from lessonpress.render.site import Course, Listing, Site
+from lessonpress.resolve.connections import Connections
+from lessonpress.resolve.glossary import Entry
+
+
+class LessonJob(Struct, frozen=True, gc=False):
+    site: Site
+    course: Course
+    lesson: Listing
+    objectives: tuple[str, ...]
+    prerequisites: tuple[Listing, ...]
+    previous: Listing | None
+    next: Listing | None
+    nearby: tuple[Listing, ...]  # for the navigation
+    sections: Sections
+    connections: Connections
+
+
+class GlossaryJob(Struct, frozen=True):
+    site: Site
+    course: Course
+    entries: tuple[Entry, ...]
+
+
+class PageJob(Struct, frozen=True):
+    """A page that is a template and nothing more."""
+
+    site: Site
+    template: str
+    path: str  # of the file
+    context: dict[str, Any]

@@ -1,0 +1,60 @@
+"""A lesson's page, and its paid sections."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from lessonpress.blocks.sections import paid_path
+from lessonpress.cache.blobs import Shelf
+from lessonpress.document import Node, plain, walk
+from lessonpress.outputs import Output
+from lessonpress.render.fragment import Fragment
+from lessonpress.render.jobs import LessonJob
+from lessonpress.render.metadata import feedback_url, lesson_data
+from lessonpress.render.renderers import RENDERERS
+from lessonpress.render.templates import Templates
+
+
+def render_lesson(job: LessonJob, shelf: Shelf) -> list[Output]:
+    templates = Templates(job.site, job.lesson.path, shelf)
+    free = Fragment(RENDERERS, templates, job.connections, shelf)
+    nodes = shelf.fetch(job.sections.free, tuple[Node, ...])
+    html = templates.render(
+        "lesson.html",
+        course=job.course,
+        lesson=job.lesson,
+        objectives=job.objectives,
+        prerequisites=job.prerequisites,
+        previous=job.previous,
+        next=job.next,
+        nearby=job.nearby,
+        body=free.whole(nodes),
+        parts=list(_parts(nodes)),
+        timetable=_timetable(nodes) if job.site.edition == "instructor" else [],
+        feedback=feedback_url(templates),
+        data=lesson_data(job, templates),
+    )
+    free.publish(f"{free.path}index.html", html.encode())
+    for number, section in enumerate(job.sections.paid, 1):
+        paid = free.another(f"paid-{number}", paid=True)
+        html = paid.whole(shelf.fetch(section, tuple[Node, ...]))
+        paid.publish(paid_path(paid.path, number), html.encode())
+    return free.outputs
+
+
+def _parts(nodes: Iterable[Node], paid: bool = False) -> Iterator[dict[str, Any]]:
+    for node in nodes:
+        if node.kind in ("wall", "pro"):
+            yield from _parts(node.children, paid=True)
+        elif node.kind == "heading" and "number" in node.data:
+            anchor, number = node.data["anchor"], node.data["number"]
+            yield {"anchor": anchor, "number": number, "title": plain(node.children), "paid": paid}
+
+
+def _timetable(nodes: Iterable[Node]) -> list[dict[str, Any]]:
+    rows, start = [], 0
+    for node in walk(nodes):
+        if node.kind == "exercise" and (minutes := node.data["minutes"]):
+            title, anchor = plain(node.title), node.data["anchor"]
+            rows.append({"title": title, "anchor": anchor, "start": start, "minutes": minutes})
+            start += minutes
+    return rows

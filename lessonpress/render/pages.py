@@ -1,0 +1,54 @@
+"""The pages around the lessons: home, overviews, glossaries and a project's own."""
+
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+from markupsafe import Markup
+
+from lessonpress.blocks.sections import paid_path
+from lessonpress.cache.blobs import Shelf
+from lessonpress.cut import wall
+from lessonpress.document import Node
+from lessonpress.outputs import Output
+from lessonpress.render.citations import entry_anchor, entry_html
+from lessonpress.render.fragment import Fragment
+from lessonpress.render.jobs import GlossaryJob, PageJob
+from lessonpress.render.metadata import course_data
+from lessonpress.render.renderers import RENDERERS
+from lessonpress.render.site import relative_url
+from lessonpress.render.templates import Templates
+from lessonpress.resolve.connections import Connections
+from lessonpress.resolve.glossary import Entry
+
+
+def render_page(job: PageJob, shelf: Shelf) -> list[Output]:
+    templates = Templates(job.site, job.path[: job.path.rfind("/") + 1], shelf)
+    context = dict(job.context)
+    if job.template == "course.html":
+        context["data"] = course_data(context["course"], context["lessons"], templates)
+    if job.path == "404.html" and job.site.settings.url:
+        # A host shows this page at any depth, where only a path from its root can work.
+        root = urlsplit(templates.address("")).path
+        templates.url = lambda path, anchor="": root + relative_url("", path, anchor)
+    return [Output(job.path, shelf.put(templates.render(job.template, **context).encode()))]
+
+
+def render_glossary(job: GlossaryJob, shelf: Shelf) -> list[Output]:
+    templates = Templates(job.site, f"{job.course.path}glossary/", shelf)
+    page = Fragment(RENDERERS, templates, Connections({}, {}, ()), shelf)
+    is_public = job.site.edition == "public"
+    free = [e for e in job.entries if not is_public or e.definition.audience == "free"]
+    paid = [e for e in job.entries if is_public and e.definition.audience == "pro"]
+    body = _entries(free, page)
+    if paid:
+        sealed = page.another("paid-1", paid=True)
+        sealed.publish(paid_path(page.path, 1), _entries(paid, sealed).encode())
+        body += page.html([wall(Node("pro"), 1)])
+    html = templates.render("glossary.html", course=job.course, body=body)
+    page.publish(f"{page.path}index.html", html.encode())
+    return page.outputs
+
+
+def _entries(entries: Iterable[Entry], page: Fragment) -> Markup:
+    rows = [(entry, entry_anchor(entry), entry_html(entry, page)) for entry in entries]
+    return page.template("blocks/entries.html", entries=rows)

@@ -1,0 +1,108 @@
+"""Ties lessons to each other: links, terms, prerequisites and outcomes."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from lessonpress.cache.memo import Memo
+from lessonpress.document import walk
+from lessonpress.load.names import lesson_name
+from lessonpress.notes import Notes
+from lessonpress.parse import Parsed, ParsedLesson
+from lessonpress.problems import Mistake, Problem, listed, nearest
+from lessonpress.resolve.cards import Card, Mention, mentions_in
+from lessonpress.resolve.glossary import Entry, look_up, term_key
+from lessonpress.resolve.links import Destination, Links
+
+
+class Connections(Struct, frozen=True, gc=False):
+    links: dict[str, Destination]  # by `link_key`
+    terms: dict[str, Entry]  # by `term_key`
+    prerequisites: tuple[str, ...]
+
+
+def link_key(mention: Mention) -> str:
+    # Paid and free text may share a target, and still may not read the same label for it.
+    return f"{mention.audience} {mention.kind} {mention.text}"
+
+
+def connect(
+    parsed: Parsed, cards: Sequence[Card], memo: Memo
+) -> tuple[list[Connections], dict[str, dict[str, Entry]], list[Problem]]:
+    """Each lesson's connections, and each course's glossary."""
+    lessons = [
+        (lesson, card, Notes(lesson.text.origin))
+        for lesson, card in zip(parsed.lessons, cards, strict=True)
+    ]
+    links = Links({lesson.files.name: card for lesson, card, _ in lessons}, memo)
+    followed = [_follow(lesson, card, links, notes) for lesson, card, notes in lessons]
+    glossaries: dict[str, dict[str, Entry]] = defaultdict(dict)
+    for (lesson, card, notes), destinations in zip(lessons, followed, strict=True):
+        _define(lesson, card, destinations, glossaries[lesson.files.course], notes)
+    connections = []
+    for (lesson, card, notes), destinations in zip(lessons, followed, strict=True):
+        _check_outcomes(lesson, parsed, notes)
+        terms = _terms(card, glossaries[lesson.files.course], notes)
+        connections.append(Connections(destinations, terms, _prerequisites(lesson, links, notes)))
+    return connections, glossaries, [p for _, _, notes in lessons for p in notes.problems]
+
+
+def _follow(lesson: ParsedLesson, card: Card, links: Links, notes: Notes) -> dict[str, Destination]:
+    found = {}
+    for mention in card.mentions:
+        if mention.kind != "term" and link_key(mention) not in found:
+            with notes.at(mention.line):
+                found[link_key(mention)] = links.follow(
+                    mention, lesson.files.name, lesson.files.source.path
+                )
+    return found
+
+
+def _define(
+    lesson: ParsedLesson,
+    card: Card,
+    links: dict[str, Destination],
+    glossary: dict[str, Entry],
+    notes: Notes,
+) -> None:
+    for definition in card.definitions:
+        mentions = (m for n in walk(definition.body) for m in mentions_in(n, definition.audience))
+        own = {key: links[key] for key in map(link_key, mentions) if key in links}
+        entry = Entry(definition, lesson.files.name, card.title, own)
+        first = glossary.setdefault(term_key(definition.term), entry)
+        if first is not entry:
+            message = f'"{definition.term}" is already defined in {first.lesson}'
+            notes.add(definition.line, message, f"refer to it with [[{definition.term}]]")
+
+
+def _terms(card: Card, glossary: dict[str, Entry], notes: Notes) -> dict[str, Entry]:
+    found = {}
+    for mention in card.mentions:
+        if mention.kind == "term":
+            with notes.at(mention.line):
+                found[term_key(mention.text)] = look_up(mention.text, mention.audience, glossary)
+    return found
+
+
+def _prerequisites(lesson: ParsedLesson, links: Links, notes: Notes) -> tuple[str, ...]:
+    found = []
+    for written in lesson.text.front.prerequisites:
+        with notes.at(lesson.text.lines["prerequisites"]):
+            name = lesson_name(written, lesson.files.course)
+            if name not in links.cards:
+                hint = nearest(name, links.cards, "name a lesson as <slug> or <course>/<slug>")
+                raise Mistake(f'the prerequisite "{written}" is not a published lesson', hint)
+            found.append(name)
+    return tuple(found)
+
+
+def _check_outcomes(lesson: ParsedLesson, parsed: Parsed, notes: Notes) -> None:
+    declared = parsed.courses[lesson.files.course].outcomes
+    for code in lesson.text.front.outcomes:
+        if code not in declared:
+            hint = (
+                f'declare it under "outcomes:" in course.yml, beside {listed(declared) or "none"}'
+            )
+            message = f'the course has no outcome "{code}"'
+            notes.add(lesson.text.lines["outcomes"], message, nearest(code, declared, hint))

@@ -1,0 +1,123 @@
+"""Works out where each link and image in a lesson leads."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from lessonpress.cache.blobs import Blob, digest
+from lessonpress.cache.memo import Memo
+from lessonpress.document import may_see, slugify
+from lessonpress.load.names import lesson_name
+from lessonpress.problems import Mistake, listed, nearest
+from lessonpress.resolve.cards import Card, Mention, Target
+from lessonpress.resolve.pictures import picture_size
+
+_SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):|//", re.IGNORECASE)
+_UNSAFE = ("javascript", "vbscript", "file", "data")
+_SOURCES = (".md", ".ipynb")
+_PREFIXES = ("figure", "table", "example", "exercise", "tree", "slider", "cell")
+
+
+class Destination(Struct, frozen=True, gc=False, omit_defaults=True):
+    path: str  # from the site's root, or a whole address when `outside`
+    anchor: str = ""
+    outside: bool = False
+    file: Blob | None = None  # the author's file, to be published at `path`
+    size: tuple[int, int] = (0, 0)
+    # What a link with no text reads: the target, and its lesson's title if that is another lesson.
+    target: Target | None = None
+    lesson: str = ""
+    unchecked: bool = False  # a page that only the check stage can vouch for
+
+
+class Links:
+    def __init__(self, cards: Mapping[str, Card], memo: Memo) -> None:
+        self.cards, self.memo = cards, memo
+
+    def follow(self, mention: Mention, lesson: str, source: str) -> Destination:
+        """`lesson` is the name of the lesson that has the link, and `source` is its path."""
+        # Browsers ignore control characters in a scheme, so the check must too.
+        href = re.sub(r"[\0-\x1f]", "", mention.text).strip()
+        if scheme := _SCHEME.match(href):
+            is_picture = mention.kind == "image" and href.startswith("data:image/")
+            if len(scheme[1] or "//") == 1 or (
+                (scheme[1] or "").lower() in _UNSAFE and not is_picture
+            ):
+                hint = "link to a web address, a lesson, or a file inside content/"
+                raise Mistake(f'a link cannot lead to "{href[:60]}"', hint)
+            return Destination(href, outside=True)
+        address, _, anchor = href.partition("#")
+        address, anchor = unquote(address.partition("?")[0]).replace("\\", "/"), unquote(anchor)
+        if mention.kind != "image" and (name := self._lesson(address, lesson)):
+            return self._into_lesson(name, anchor, mention, lesson)
+        folder = "content" if address.startswith("/") else posixpath.dirname(source)
+        path = posixpath.normpath(f"{folder}/{address}")
+        if address and (self.memo.root / path).is_file():
+            return self._file(path, anchor, lesson)
+        if mention.kind == "image" and not address.startswith("/"):
+            raise Mistake(f'there is no image "{address}"', self._similar(folder, address))
+        page = _page(address, lesson)
+        if page.rstrip("/") in self.cards:
+            return self._into_lesson(page.rstrip("/"), anchor, mention, lesson)
+        if mention.kind == "bare link":
+            raise Mistake(f'this link to "{href}" has no text', "write some between the [ ]")
+        return Destination(page, anchor, unchecked=True)
+
+    def _lesson(self, address: str, here: str) -> str:
+        if not address:
+            return here
+        name = lesson_name(address.removeprefix("./"), here.partition("/")[0])
+        if address.endswith(_SOURCES):
+            if name not in self.cards:
+                hint = nearest(name, self.cards, "is it a draft?")
+                raise Mistake(f'there is no published lesson "{address}"', hint)
+            return name
+        return name if name in self.cards and "." not in address else ""
+
+    def _into_lesson(self, name: str, anchor: str, mention: Mention, here: str) -> Destination:
+        card = self.cards[name]
+        title = card.title if name != here or not anchor else ""
+        if not anchor:
+            return Destination(f"{name}/", lesson=title)
+        spellings = (anchor, slugify(anchor), *(f"{kind}-{slugify(anchor)}" for kind in _PREFIXES))
+        found = next((spelling for spelling in spellings if spelling in card.targets), None)
+        if found is None:
+            hint = nearest(anchor, card.targets, f"its anchors are {listed(card.targets)}")
+            raise Mistake(f'"{name}" has no anchor "#{anchor}"', hint)
+        target = card.targets[found]
+        if target.audience == "instructor" != mention.audience:
+            raise Mistake(f'"#{anchor}" is in an instructor section', "readers cannot follow it")
+        if not may_see(mention.audience, target.audience) and target.kind != "part":
+            target = Target(target.kind, target.number, "", target.audience)
+        if mention.kind == "bare link" and not (target.number or target.title):
+            hint = "write the link's text between the [ ]"
+            raise Mistake(f'"#{anchor}" has no number or public title for this link to show', hint)
+        return Destination(f"{name}/", found, target=target, lesson=title)
+
+    def _file(self, path: str, anchor: str, lesson: str) -> Destination:
+        real, content = (self.memo.root / path).resolve(), (self.memo.root / "content").resolve()
+        hidden = any(part.startswith(".") for part in path.split("/"))
+        if hidden or content not in real.parents or real.suffix.lower() in _SOURCES:
+            hint = "only images and downloads inside content/ are published; copy it there"
+            raise Mistake(f'"{path}" is private', hint)
+        blob = Blob(path, digest(real.read_bytes()))
+        size = self.memo.call(picture_size, blob, tuple[int, int])
+        within = path.removeprefix("content/").removeprefix(lesson.partition("/")[0] + "/")
+        return Destination(f"{lesson}/files/{within}", anchor, file=blob, size=size)
+
+    def _similar(self, folder: str, address: str) -> str:
+        base = Path(self.memo.root, folder)
+        files = sorted(path.relative_to(base).as_posix() for path in base.rglob("*.*"))
+        return nearest(address, files, f"its path starts from {folder}/")
+
+
+def _page(address: str, lesson: str) -> str:
+    """A site path, from an address as the browser would read it on the lesson's page."""
+    path = posixpath.normpath(posixpath.join(f"/{lesson}/", address)).lstrip("/")
+    if posixpath.basename(path) == "index.html":
+        return path.removesuffix("index.html")
+    return f"{path}/" if path and "." not in posixpath.basename(path) else path

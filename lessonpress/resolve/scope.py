@@ -1,0 +1,159 @@
+"""Fills a tree's placeholders from the names that a lesson can see."""
+
+import math
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
+from typing import Any
+
+from msgspec.structs import replace
+
+from lessonpress.document import Node
+from lessonpress.expressions.formats import show
+from lessonpress.expressions.sandbox import evaluate
+from lessonpress.expressions.syntax import names_in, read_expression, read_placeholder, references
+from lessonpress.notes import Notes
+from lessonpress.parse.mathml import fill_holes
+from lessonpress.parse.placeholders import split
+from lessonpress.problems import Mistake, listed, nearest
+from lessonpress.results import Results
+
+Resolver = Callable[[Node, "Scope"], Node]
+
+
+class NotRun(Exception):
+    """A script gave no results. That is reported already, so what needs them stays quiet."""
+
+
+class Scope:
+    def __init__(
+        self,
+        results: Results | None,
+        uses: Mapping[str, Results | None],
+        script: str,
+        notes: Notes,
+        resolvers: Mapping[str, Resolver],
+    ) -> None:
+        self.notes, self.script = notes, script
+        self.false_claims: list[Node] = []
+        self._results, self._resolvers = results, resolvers
+        self._complete = results is not None and None not in uses.values()
+        used = {name: _values(theirs) for name, theirs in uses.items() if theirs}
+        self.values: Mapping[str, Any] = {**(_values(results) if results else {}), **used}
+
+    @property
+    def results(self) -> Results:
+        if self._results is None:
+            raise NotRun
+        return self._results
+
+    def having(self, **names: Any) -> "Scope":
+        inner = copy(self)
+        inner.values = ChainMap(names, self.values)  # type: ignore[arg-type]
+        return inner
+
+    def value(self, expression: str) -> Any:
+        for name in names_in(expression):
+            if name not in self.values:
+                if not self._complete:
+                    raise NotRun
+                raise self.missing("value", name, self.values, "record")
+        return evaluate(expression, self.values)
+
+    def missing(self, what: str, name: str, known: Iterable[str], function: str) -> Mistake:
+        if not self.script:
+            otherwise = (
+                "this lesson has no script; give it one of the same name in lessons_compute/"
+            )
+        else:
+            has = f"; it has {listed(known)}" if listed(known) else ""
+            otherwise = f'call {function}("{name}", …) in {self.script}{has}'
+        return Mistake(f'no {what} named "{name}"', nearest(name, known, otherwise))
+
+    def text(self, text: str, line: int) -> str:
+        """Text that is not Markdown, with its values in. Raises what a placeholder raises."""
+        if "<<" not in text:
+            return text
+        return "".join(self._fill(piece).text for piece in split(text, line))
+
+    def fill(self, nodes: Iterable[Node]) -> tuple[Node, ...]:
+        """A node that cannot be filled is noted and left blank, so that the rest is checked."""
+        filled = []
+        for node in nodes:
+            try:
+                filled.append(node if node.kind == "text" else self._fill(node))
+            except NotRun:
+                filled.append(self._blank(node))
+            except Mistake as mistake:
+                self.notes.add(node.line, mistake.message, mistake.hint, mistake.detail)
+                filled.append(self._blank(node))
+        return tuple(filled)
+
+    def filled(self, node: Node, **data: Any) -> Node:
+        """A block with its title and body filled, and this data added."""
+        children, title = self.fill(node.children), self.fill(node.title)
+        return replace(node, children=children, title=title, data={**node.data, **data})
+
+    def _blank(self, node: Node) -> Node:
+        if "options" not in node.data:
+            return Node("text", node.line)
+        # Its anchor stays, so that links to it are not reported too. A slider's body needs a row.
+        children = () if node.kind == "slider" else self.fill(node.children)
+        return Node("unresolved", node.line, node.kind, children, node.data)
+
+    def _fill(self, node: Node) -> Node:
+        if resolver := self._resolvers.get(node.kind):
+            return resolver(node, self)
+        match node.kind:
+            case "placeholder":
+                return self._placeholder(node)
+            case "unclosed":
+                if node.text in self.values or node.text in ("assert", "plural", "len"):
+                    hint = 'close it with ">>", or write \\<< for a literal <<'
+                    raise Mistake(f'the placeholder "<< {node.text}" is not closed', hint)
+                return Node("text", node.line, "<<")
+            case "link" | "image":
+                href, title = (self.text(node.data[key], node.line) for key in ("href", "title"))
+                return self.filled(node, href=href, title=title)
+            case "tag":
+                attributes = node.data["attributes"].items()
+                filled = {name: text and self.text(text, node.line) for name, text in attributes}
+                return self.filled(node, attributes=filled)
+            case "maths":
+                pieces = self.fill(node.children)
+                data = {**node.data, "mathml": fill_holes(node.data["mathml"], pieces)}
+                return replace(node, children=pieces, data=data)
+        return self.filled(node) if node.children or node.title else node
+
+    def _placeholder(self, node: Node) -> Node:
+        placeholder = read_placeholder(node.text)
+        expression = placeholder.expression
+        value = self.value(expression)
+        data = {"expression": node.text, "place": self._place(expression)}
+        if not placeholder.is_claim:
+            return Node("value", node.line, show(value, placeholder.format, expression), (), data)
+        compared = self._compared(expression)
+        undefined = any(isinstance(v, float) and math.isnan(v) for v in compared.values())
+        claim = Node("claim", node.line, "", (), data)
+        if undefined or not value:
+            values = "\n".join(f"{name} = {value!r:.200}" for name, value in compared.items())
+            self.false_claims.append(replace(claim, data={**data, "values": values}))
+        return claim
+
+    def _compared(self, expression: str) -> dict[str, Any]:
+        found = {}
+        for reference in references(read_expression(expression)):
+            try:
+                found[reference] = evaluate(reference, self.values)
+            except Mistake:
+                continue  # on a branch that the claim did not take
+        return found
+
+    def _place(self, expression: str) -> str:
+        records = self._results.records if self._results else {}
+        places = (records[name].place for name in names_in(expression) if name in records)
+        return ", ".join(dict.fromkeys(places))
+
+
+def _values(results: Results) -> dict[str, Any]:
+    return {key: record.value for key, record in results.records.items()}

@@ -1,0 +1,47 @@
+"""Write: the new site is put together beside the old one, then the two change places.
+
+The old site is kept in the cache as the next build's starting point, so an edit to one lesson of
+a thousand writes a few files.
+"""
+
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from lessonpress.cache.blobs import Blob, Shelf
+from lessonpress.cache.memo import Memo
+from lessonpress.outputs import Edition, Output
+from lessonpress.write.destination import MARKER, marker_text
+from lessonpress.write.exchange import exchange
+from lessonpress.write.folders import Folder, remember_written, written_files
+
+
+def write(outputs: Iterable[Output], out: Path, edition: Edition, memo: Memo) -> bool:
+    """Returns whether anything changed."""
+    wanted = {MARKER: memo.call(_marker, edition, Blob)}
+    for output in outputs:
+        if output.paid:
+            raise AssertionError(f"{output.path} reached the write stage unsealed")
+        wanted[output.path] = output.blob
+    known = written_files(memo.folder)
+    current = Folder(out, known)
+    if current.holds(wanted):
+        return False
+    out.parent.mkdir(parents=True, exist_ok=True)
+    # A folder can be renamed only within its own disk.
+    same_disk = out.parent.stat().st_dev == memo.folder.stat().st_dev
+    spare = memo.folder / "spare" if same_disk else out.with_name(f".{out.name}.lessonpress")
+    shutil.rmtree(spare.with_name(f"{spare.name}-aside"), ignore_errors=True)
+    try:
+        staged = Folder(spare, known)
+        staged.update(wanted, memo.shelf)
+        remember_written(memo.folder, current, staged)
+        exchange(spare, out)
+    finally:
+        if not same_disk:
+            shutil.rmtree(spare, ignore_errors=True)
+    return True
+
+
+def _marker(edition: Edition, shelf: Shelf) -> Blob:
+    return shelf.put(marker_text(edition))
