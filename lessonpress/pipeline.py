@@ -3,10 +3,11 @@
 import shutil
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
 
-from lessonpress.cache.blobs import CACHE, Damaged
+from lessonpress.cache.blobs import CACHE, Damaged, Shelf
 from lessonpress.cache.memo import Memo
 from lessonpress.check import check
 from lessonpress.compute import Runner
@@ -17,9 +18,12 @@ from lessonpress.outputs import Edition, Output
 from lessonpress.parse import parse
 from lessonpress.paywall import open_vault, seal_outputs
 from lessonpress.problems import Failed, Problem
+from lessonpress.proofread.moved import moved_sentences
 from lessonpress.render import render
 from lessonpress.resolve import Resolved, resolve
 from lessonpress.write import write
+
+T = TypeVar("T")
 
 EVERY_LESSON = "*"
 
@@ -36,6 +40,7 @@ class Built(Struct, frozen=True):
     outputs: tuple[Output, ...]
     left_out: bool  # there are paid sections, and no keys to publish them with
     changed: bool
+    moved: tuple[Problem, ...]  # sentences whose values differ from the last build's
 
 
 Report = Callable[[Sequence[Problem]], None]
@@ -43,15 +48,36 @@ Report = Callable[[Sequence[Problem]], None]
 
 def build(request: Request, memo: Memo, runner: Runner, report: Report) -> Built:
     """Raises `Failed` with every problem. `report` hears of the early ones before scripts run."""
+    return in_session(memo, lambda: _stages(request, memo, runner, report))
+
+
+def build_and(
+    inspect: Callable[[Resolved, Shelf], T],
+    request: Request,
+    memo: Memo,
+    runner: Runner,
+    report: Report,
+) -> tuple[Built, T]:
+    """`build`, then a look at the lessons before another build can change the cache."""
+
+    def work() -> tuple[Built, T]:
+        built = _stages(request, memo, runner, report)
+        return built, inspect(built.resolved, memo.shelf)
+
+    return in_session(memo, work)
+
+
+def in_session(memo: Memo, work: Callable[[], T], whole: bool = True) -> T:
+    """Do the work, and again without whichever part of the cache turns out to be damaged."""
     for _ in range(2):
         try:
-            with memo.session():
-                return _stages(request, memo, runner, report)
+            with memo.session(whole):
+                return work()
         except Damaged as damaged:
             if str(damaged).startswith(f"{CACHE}/runs"):
                 shutil.rmtree(memo.root / CACHE / "runs", ignore_errors=True)
-    with memo.session():
-        return _stages(request, memo, runner, report)
+    with memo.session(whole):
+        return work()
 
 
 def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Built:
@@ -72,7 +98,9 @@ def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Bui
     paid = [output for output in rendered.outputs if output.paid]
     outputs = (*free, *(seal_outputs(vault, paid, memo) if vault else ()))
     changed = write(outputs, request.out, edition, memo) if request.out else False
-    return Built(resolved, outputs, bool(paid) and not vault, changed)
+    return Built(
+        resolved, outputs, bool(paid) and not vault, changed, moved_sentences(resolved, memo)
+    )
 
 
 def _forced(project: Project, wanted: str) -> Collection[str]:

@@ -19,6 +19,12 @@ class Problem(Struct, frozen=True, order=True):
         cell = f":cell {self.cell}" if self.cell else ""
         return f"{self.path}{cell}:{self.line}"
 
+    @classmethod
+    def at(cls, place: str, message: str, hint: str = "") -> "Problem":
+        path, _, line = place.rpartition(":")
+        path, _, cell = path.partition(":cell ")
+        return cls(path, int(line), message, hint, cell=int(cell or 0))
+
     def __str__(self) -> str:
         return f"{self.place}: {self.message}"
 

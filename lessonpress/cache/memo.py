@@ -56,8 +56,8 @@ class Memo:
         return self.map(step, [job], kind)[0]
 
     @contextmanager
-    def session(self) -> Iterator[None]:
-        """One build: afterwards, what it did not use is forgotten."""
+    def session(self, whole: bool = True) -> Iterator[None]:
+        """One build. What a `whole` one did not use is forgotten afterwards."""
         (self.root / self.shelf.folder).mkdir(parents=True, exist_ok=True)
         with locked(self.folder / "lock"):
             stored = read_table(self.folder / "steps", dict[bytes, _Entry]) or {}
@@ -72,8 +72,9 @@ class Memo:
                 # The author is about to mend something; the rest will be wanted again.
                 self._save(self._entries)
                 raise
-            if stored.keys() != self._used.keys():
-                self._save({key: self._entries[key] for key in self._used})
+            kept = self._used if whole else self._entries
+            if stored.keys() != kept.keys():
+                self._save({key: self._entries[key] for key in kept})
 
     def _compute(self, step: Callable[[J, Shelf], R], jobs: Sequence[J]) -> Iterable[_Entry]:
         run = partial(_run, step, self.root, self.shelf.folder)

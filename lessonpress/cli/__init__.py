@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-_COMMANDS = ("build", "keys")
+_COMMANDS = ("build", "check", "init", "keys", "new", "records")
 
 
 class _Commands(click.Group):

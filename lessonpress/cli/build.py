@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from lessonpress.cli.press import press, script_options
+from lessonpress.cli.press import script_options, workshop
 
 
 @click.command()
@@ -26,10 +26,10 @@ def build(
     out: Path | None, force: str, free_only: bool, instructor: bool, jobs: int, time_limit: float
 ) -> None:
     """Publish the site to site/."""
-    from lessonpress.cli.terminal import count
+    from lessonpress import pipeline
+    from lessonpress.cli.terminal import count, reporter, show_moved
     from lessonpress.load.root import find_root
     from lessonpress.outputs import Edition
-    from lessonpress.pipeline import Request
     from lessonpress.write.destination import destination
 
     if free_only and instructor:
@@ -37,7 +37,10 @@ def build(
     started, root = time.perf_counter(), find_root()
     edition: Edition = "instructor" if instructor else "public"
     folder = destination(root, out, edition)
-    built = press(root, Request(edition, folder, free_only, force), jobs, time_limit)
+    with workshop(root, edition, jobs, time_limit) as (memo, runner):
+        request = pipeline.Request(edition, folder, free_only, force)
+        built = pipeline.build(request, memo, runner, reporter())
+    show_moved(built.moved)
     if built.left_out and not free_only:
         click.echo(
             "Paid sections are left out. To sell them: lessonpress keys new 100 --out keys.txt"

@@ -1,14 +1,17 @@
 """What the commands that run the pipeline share."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 if TYPE_CHECKING:
-    from lessonpress.pipeline import Built, Request
+    from lessonpress.cache.memo import Memo
+    from lessonpress.compute import Runner
+    from lessonpress.outputs import Edition
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -38,13 +41,14 @@ def script_options(command: F) -> F:
     return jobs(time_limit(command))
 
 
-def press(root: Path, request: "Request", jobs: int, time_limit: float) -> "Built":
-    """Run the pipeline once, with progress and early problems in the terminal."""
+@contextmanager
+def workshop(
+    root: Path, edition: "Edition", jobs: int, time_limit: float
+) -> Iterator[tuple["Memo", "Runner"]]:
+    """The cache and the script runner, with progress in the terminal."""
     from lessonpress.cache.memo import Memo
-    from lessonpress.cli.terminal import reporter
     from lessonpress.compute import Runner
     from lessonpress.compute.progress import Progress
-    from lessonpress.pipeline import build
 
     with Runner(root, jobs, Progress(), time_limit) as runner:
-        return build(request, Memo(root, request.edition, jobs), runner, reporter())
+        yield Memo(root, edition, jobs), runner

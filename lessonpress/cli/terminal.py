@@ -1,32 +1,40 @@
 """Problems, as the terminal shows them."""
 
-import json
+import os
+import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Literal
+from urllib.parse import quote
 
 import click
 
 from lessonpress.cache.blobs import Damaged
 from lessonpress.load.root import find_root
+from lessonpress.load.sources import source_lines
 from lessonpress.problems import Failed, Mistake, Problem
+from lessonpress.proofread import MOVED_LIST
 
 _LINE_WIDTH = 240
+_MOST_MOVED = 12
 
 
 class Reporter:
     """Shows each problem once, with its source line and hint."""
 
-    def __init__(self, colour: str = "red") -> None:
+    def __init__(self, level: Literal["error", "warning"] = "error") -> None:
         self.shown: set[Problem] = set()
-        self._colour = colour
+        self._level, self._colour = level, "red" if level == "error" else "yellow"
         self._lines: dict[tuple[str, int], list[str]] = {}
 
     def __call__(self, problems: Iterable[Problem]) -> None:
         for problem in sorted(set(problems) - self.shown, key=lambda p: (p.path, p.cell, p)):
             self.shown.add(problem)
             click.echo(self._text(problem), err=True)
+            if os.environ.get("GITHUB_ACTIONS") == "true":
+                click.echo(_annotation(problem, self._level), err=True)
 
     def _text(self, problem: Problem) -> str:
         lines = [f"{click.style(problem.place, fg=self._colour, bold=True)}: {problem.message}"]
@@ -41,21 +49,41 @@ class Reporter:
     def _source_line(self, problem: Problem) -> str:
         where = problem.path, problem.cell
         if where not in self._lines:
-            self._lines[where] = source_lines(problem)
+            self._lines[where] = []
+            with suppress(Failed):
+                self._lines[where] = source_lines(find_root(), *where)
         line = "".join(self._lines[where][problem.line - 1 : problem.line]).rstrip()
         shown = "".join(char if char.isprintable() else " " for char in line[:_LINE_WIDTH])
         return shown + ("…" if len(line) > _LINE_WIDTH else "")
 
 
-def source_lines(problem: Problem) -> list[str]:
-    """The lines of the file or cell at fault. Never a key list's or a secret's: logs get shared."""
-    if problem.path.startswith(("content/", "lessons_compute/", "templates/")):
-        with suppress(Failed, OSError, ValueError, LookupError, TypeError, RecursionError):
-            text = Path(find_root(), problem.path).read_text("utf-8-sig")
-            if problem.cell and problem.path.endswith(".ipynb"):
-                text = "".join(json.loads(text)["cells"][problem.cell - 1]["source"])
-            return text.split("\n")
-    return []
+def _annotation(problem: Problem, level: str) -> str:
+    """A GitHub workflow command, which shows the problem beside its line in a pull request."""
+    workspace = os.environ.get("GITHUB_WORKSPACE", ".")
+    path = problem.path
+    with suppress(Failed, ValueError):
+        path = (find_root() / path).relative_to(Path(workspace).resolve()).as_posix()
+    cell = f"cell {problem.cell}, line {problem.line}: " if problem.cell else ""
+    message = "\n".join(filter(None, (cell + problem.message, problem.detail, problem.hint)))
+    path, message = (
+        re.sub(unsafe, lambda char: quote(char[0]), text)
+        for unsafe, text in (("[%\r\n:,]", path), ("[%\r\n]", message))
+    )
+    return f"::{level} file={path},line={1 if cell else problem.line}::{message}"
+
+
+def show_moved(moved: Sequence[Problem]) -> None:
+    if not moved:
+        return
+    click.secho(
+        f"Numbers moved in {count(len(moved), 'sentence')}; reread the words around them:",
+        bold=True,
+    )
+    for sentence in moved[:_MOST_MOVED]:
+        click.echo(f"  {click.style(sentence.place, fg='yellow')}: {sentence.message}")
+    if rest := moved[_MOST_MOVED:]:
+        files = count(len({sentence.path for sentence in rest}), "lesson")
+        click.echo(f"  … and {len(rest):,} more in {files}: see {MOVED_LIST}")
 
 
 def reporter() -> Reporter:

@@ -12,7 +12,7 @@ from lessonpress.load.sources import Source, is_litter, read_source
 from lessonpress.problems import Failed, Problem, nearest
 from lessonpress.results import Script
 
-_RESERVED = ("assets", "pro", "search")
+RESERVED_COURSES = ("assets", "pro", "search")  # folders that the site itself uses
 _RECORDS = re.compile(rb"\b(record|record_tree|save_fig)\(\s*f?\\?[\"']")
 
 
@@ -90,7 +90,7 @@ class _Finder:
             first = self._addresses.setdefault(name.casefold(), path)
             if first != path:
                 self._note(path, f"{first} has the same address, {name}/", "rename one of them")
-            elif course.casefold() in _RESERVED or not slug.strip("."):
+            elif course.casefold() in RESERVED_COURSES or not slug.strip("."):
                 self._note(path, f"the site cannot use the address {name}/", "rename it")
             elif source := self._read(path, None if is_notebook else limits.LESSON_BYTES):
                 own = Script(path, f"content/{folder}") if is_notebook else None

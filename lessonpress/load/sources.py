@@ -1,8 +1,9 @@
 """An author's file, read once."""
 
+from contextlib import suppress
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from lessonpress.problems import Failed, Problem
 
@@ -30,6 +31,17 @@ def read_source(root: Path, path: str, limit: int | None = None) -> Source:
             raise Failed(Problem(path, 1, message, "split it, or move data into a file of its own"))
         file.seek(0)
         return Source(path, file.read())
+
+
+def source_lines(root: Path, path: str, cell: int = 0) -> list[str]:
+    """The lines of a file or cell, to quote. Never a key list's or a secret's: logs get shared."""
+    if path.startswith(("content/", "lessons_compute/", "templates/")):
+        with suppress(Failed, OSError, ValueError, LookupError, TypeError, RecursionError):
+            text = read_source(root, path).text()
+            if cell and path.lower().endswith(".ipynb"):
+                text = "".join(json.decode(text)["cells"][cell - 1]["source"])
+            return text.split("\n")
+    return []
 
 
 def is_litter(name: str) -> bool:

@@ -22,8 +22,10 @@ class Lesson(Struct, frozen=True, gc=False):
     files: LessonFiles
     origin: Origin
     front: FrontMatter
+    lines: dict[str, int]  # of each key in the front matter
     card: Card
     body: Blob  # tuple[Node, ...], for every audience
+    asked: Blob | None  # list[tuple[int, str]]: the line and text of each expression
     connections: Connections
     run: Run | None
 
@@ -46,6 +48,7 @@ class _Job(Struct, frozen=True, gc=False):
 class _Filled(Struct, frozen=True, gc=False):
     card: Card
     body: Blob
+    asked: Blob | None
     problems: tuple[Problem, ...]
 
 
@@ -63,8 +66,10 @@ def resolve(parsed: Parsed, runs: Mapping[str, Run], memo: Memo) -> Resolved:
             lesson.files,
             lesson.text.origin,
             lesson.text.front,
+            lesson.text.lines,
             one.card,
             one.body,
+            one.asked,
             connected,
             run_of.get(lesson.files.name),
         )
@@ -98,6 +103,7 @@ def _fill(job: _Job, shelf: Shelf) -> _Filled:
     nodes = shelf.fetch(job.text.body, tuple[Node, ...])
     own = results(job.results) if job.script else Results()
     uses = {alias: results(blob) for alias, blob in job.uses.items()}
-    card, body, notes = fill_lesson(job.text, nodes, own, uses, job.script)
+    card, body, scope = fill_lesson(job.text, nodes, own, uses, job.script)
     stored = job.text.body if body == nodes else shelf.store(body)
-    return _Filled(card, stored, tuple(notes.problems))
+    asked = shelf.store(list(scope.asked)) if scope.asked else None
+    return _Filled(card, stored, asked, tuple(scope.notes.problems))

@@ -21,7 +21,7 @@ def fill_lesson(
     results: Results | None,
     uses: Mapping[str, Results | None],
     script: str,
-) -> tuple[Card, tuple[Node, ...], Notes]:
+) -> tuple[Card, tuple[Node, ...], Scope]:
     notes, front = Notes(text.origin), text.front
     scope = Scope(results, uses, script, notes, _RESOLVERS)
     for name in uses.keys() & (results.records if results else ()):
@@ -39,7 +39,7 @@ def fill_lesson(
     body = scope.fill(nodes)
     if scope.false_claims:
         _report_false_claims(scope.false_claims, body, notes)
-    return make_card(title, summary, objectives, body), body, notes
+    return make_card(title, summary, objectives, body), body, scope
 
 
 def _report_false_claims(claims: list[Node], body: tuple[Node, ...], notes: Notes) -> None:

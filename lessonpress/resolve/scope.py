@@ -36,6 +36,7 @@ class Scope:
     ) -> None:
         self.notes, self.script = notes, script
         self.false_claims: list[Node] = []
+        self.asked: dict[tuple[int, str], None] = {}  # the line and text of each expression
         self._results, self._resolvers = results, resolvers
         self._complete = results is not None and None not in uses.values()
         used = {name: _values(theirs) for name, theirs in uses.items() if theirs}
@@ -52,7 +53,8 @@ class Scope:
         inner.values = ChainMap(names, self.values)  # type: ignore[arg-type]
         return inner
 
-    def value(self, expression: str) -> Any:
+    def value(self, expression: str, line: int) -> Any:
+        self.asked[line, expression] = None
         for name in names_in(expression):
             if name not in self.values:
                 if not self._complete:
@@ -128,7 +130,7 @@ class Scope:
     def _placeholder(self, node: Node) -> Node:
         placeholder = read_placeholder(node.text)
         expression = placeholder.expression
-        value = self.value(expression)
+        value = self.value(expression, node.line)
         data = {"expression": node.text, "place": self._place(expression)}
         if not placeholder.is_claim:
             return Node("value", node.line, show(value, placeholder.format, expression), (), data)

@@ -1,0 +1,21 @@
+"""`lessonpress init`"""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+def init(folder: Path) -> None:
+    """Make a small working project. Files that exist are kept."""
+    import shlex
+
+    from lessonpress.starter import installed_from, write_project
+
+    for path, written in write_project(folder).items():
+        click.echo(f"{'wrote' if written else 'kept '}  {folder / path}")
+    if not installed_from():
+        click.echo("\nBefore using CI, say in requirements.txt where Lessonpress comes from.")
+    click.echo(f"\nNext:\n  cd {shlex.quote(str(folder))}")
+    click.echo("  lessonpress serve    # preview as you write\n  python -m build      # publish")

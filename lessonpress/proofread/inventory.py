@@ -1,0 +1,41 @@
+"""One script's results, and where lessons use them. It works while the lesson has mistakes."""
+
+from msgspec import Struct
+
+from lessonpress.cache.memo import Memo
+from lessonpress.compute import Runner
+from lessonpress.document import Node, walk
+from lessonpress.load import load
+from lessonpress.load.names import find_lesson
+from lessonpress.parse import parse
+from lessonpress.problems import Failed
+from lessonpress.proofread.usage import places_of_use
+from lessonpress.resolve import resolve
+from lessonpress.results import Results
+
+
+class Inventory(Struct, frozen=True):
+    results: Results
+    records: dict[str, list[str]]  # the places that use each
+    figures: dict[str, list[str]]
+
+
+def take_inventory(wanted: str, memo: Memo, runner: Runner) -> Inventory:
+    project = load(memo.root)
+    scripts = {lesson.name: lesson.script for lesson in project.lessons if lesson.script}
+    name = find_lesson(wanted, scripts)
+    runner.prepare([scripts[name]])
+    parsed = parse(project, memo, drafts=True)
+    others = {script.path for script in parsed.scripts} - {scripts[name].path}
+    runs = runner.run(parsed.scripts, skip=others)
+    run = runs[scripts[name].path]
+    if not run.results:
+        raise Failed(*run.problems)
+    results, resolved = memo.shelf.fetch(run.results, Results), resolve(parsed, runs, memo)
+    used = places_of_use(resolved, memo.shelf)
+    lesson = next(lesson for lesson in resolved.lessons if lesson.files.name == name)
+    figures: dict[str, list[str]] = {name: [] for name in results.figures}
+    for node in walk(memo.shelf.fetch(lesson.body, tuple[Node, ...])):
+        if node.kind == "figure":
+            figures[node.data["name"]].append(lesson.origin.problem(node.line, "").place)
+    return Inventory(results, {key: used.get((name, key), []) for key in results.records}, figures)
