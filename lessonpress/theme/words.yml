@@ -62,6 +62,30 @@ quiz_several: Choose all that apply.
 quiz_number: Your answer
 quiz_answer: "Answer:"
 
+# The wall, and licence keys
+wall_parts: Still to come in this lesson
+wall_more: There is more here for Pro readers
+wall_offer: One key opens every Pro section on this site, with no account to make.
+wall_buy: Get Pro
+key_have: I have a key
+key_label: Licence key
+key_show: Show key
+key_unlock: Unlock
+key_checking: Checking your key…
+key_receipt: Your key is on your receipt. Keep the receipt, as browsers can forget a key.
+key_needs_js: To use a key, turn on JavaScript.
+key_kept: Unlocked, here and in every other lesson. Keep your receipt in case this browser forgets the key.
+key_not_kept: Unlocked, but this browser would not save the key. Keep your receipt to enter it on other pages.
+key_saved: Your Pro key is in this browser.
+key_forget: Forget key
+key_needed: This needs a Pro key.
+key_mistyped: That key looks mistyped. Check it against your receipt, or paste it.
+key_unknown: That key is not recognised. Check that it is for this site; a new one can take a while to start working.
+key_revoked: That key has been revoked. If that is a mistake, contact the seller.
+key_updating: The Pro files are missing or damaged, so the site may be updating. Keep your key and try again in a few minutes.
+key_offline: You seem to be offline. Check your connection and try again.
+key_https: Unlocking needs HTTPS. Open this site at its https:// address.
+
 # Instructor's edition
 instructor: For the instructor
 timetable: Timetable
