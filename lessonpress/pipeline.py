@@ -16,7 +16,7 @@ from lessonpress.load import Project, load
 from lessonpress.load.names import find_lesson
 from lessonpress.outputs import Edition, Output
 from lessonpress.parse import parse
-from lessonpress.paywall import open_vault, seal_outputs
+from lessonpress.paywall import open_vault, seal_outputs, stray_keys
 from lessonpress.problems import Failed, Problem
 from lessonpress.proofread.moved import moved_sentences
 from lessonpress.render import render
@@ -91,7 +91,7 @@ def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Bui
     resolved = resolve(parsed, runs, memo)
     sections = cut(resolved, edition, memo)
     rendered = render(sections, project.templates, vault is not None, memo)
-    unsound = check(resolved, rendered, memo)
+    unsound = check(resolved, rendered, memo) + stray_keys(rendered.outputs, memo)
     if problems := (*parsed.problems, *resolved.problems, *rendered.problems, *unsound):
         raise Failed(*dict.fromkeys(problems))
     free = [output for output in rendered.outputs if not output.paid]

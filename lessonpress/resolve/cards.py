@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from lessonpress.document import Audience, Node, plain, walk_by_audience
+from lessonpress.document import Audience, Node, plain, walk, walk_by_audience
 
 LINK_ATTRIBUTES = ("href", "src", "poster")
 
@@ -61,7 +61,10 @@ def make_card(title: str, summary: str, objectives: tuple[str, ...], body: Itera
             targets[anchor] = _target(node, audience)
         if node.kind == "definition":
             term = plain(node.title)
-            definitions.append(Definition(term, anchor or "", node.line, audience, node.children))
+            # Parse refuses a section inside a definition; it must not reach other pages meanwhile.
+            mixed = any(inner.kind in ("pro", "instructor") for inner in walk(node.children))
+            text = () if mixed else node.children
+            definitions.append(Definition(term, anchor or "", node.line, audience, text))
         if node.kind == "tag":
             attributes = node.data["attributes"]
             if anchor := attributes.get("id") or (node.text == "a" and attributes.get("name")):
