@@ -12,6 +12,7 @@ from lessonpress.cache.blobs import Shelf
 from lessonpress.problems import Failed
 from lessonpress.results import Cell, Results, Script
 from lessonpress.script import session
+from lessonpress.script.jupyter import act_like_jupyter
 from lessonpress.script.outputs import Outputs
 from lessonpress.script.places import Places, summary
 from lessonpress.script.printed import catching
@@ -20,6 +21,9 @@ from lessonpress.script.program import HOOKS, Piece, compile_notebook, compile_s
 
 def warm_up() -> None:
     """Do once, before forking, what every script's first figure would otherwise do."""
+    from lessonpress.script.figures.rehearsal import rehearse
+
+    rehearse()
 
 
 def execute(script: Script, root: Path, shelf: Shelf) -> Results:
@@ -29,10 +33,16 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
     program = (compile_notebook if is_notebook else compile_script)(script.path, file)
     namespace = _become_main(file, is_notebook)
     with catching(shelf.root / shelf.folder) as printed:
-        outputs = Outputs(printed)
+        showable = {
+            index
+            for index, top in enumerate(program.headings)
+            if (is_notebook or top.label) and not top.hidden
+        }
+        outputs = Outputs(printed, shelf, showable)
         build = session.running = session.Session(shelf, Places(root, script.path), outputs)
         vars(builtins)[HOOKS] = outputs
         try:
+            act_like_jupyter(outputs, namespace if is_notebook else {})
             try:
                 for piece in program.pieces:
                     _run(piece, namespace)
@@ -43,7 +53,7 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
         except (Exception, SystemExit) as error:
             raise Failed(build.places.problem(error)) from None
     cells = tuple(
-        Cell(n + 1, top.code, top.label, top.caption, top.hidden, tuple(outputs.cells[n]))
+        Cell(n + 1, top.code, top.label, top.caption, top.hidden, outputs.of_cell(n))
         for n, top in enumerate(program.headings)
     )
     return Results(build.records, build.figures, cells)

@@ -27,6 +27,7 @@ from lessonpress.script.source import (
 from lessonpress.script.syntax import decode, first_line, parse, unreadable
 
 HOOKS = "__lessonpress__"  # a builtin, so that the script's own namespace holds nothing of ours
+RECORDERS = ("record", "record_tree")  # they return their value, which is no output
 FUTURE_FLAGS = __future__.annotations.compiler_flag
 
 
@@ -122,6 +123,9 @@ def _with_hooks(body: list[ast.stmt], starts: list[int], lines: list[str]) -> li
 
 def _shown(statement: ast.stmt, lines: list[str]) -> ast.stmt:
     if not isinstance(statement, ast.Expr):
+        return statement
+    called = getattr(statement.value, "func", None)
+    if getattr(called, "id", getattr(called, "attr", "")) in RECORDERS:
         return statement
     last_line = lines[min(statement.end_lineno or 1, len(lines)) - 1]
     if re.search(

@@ -42,7 +42,6 @@ def record(key: str, value: T) -> T:
             "give each value its own key; in a loop, collect a list and record it once",
             f"{earlier.place} recorded {_brief(earlier.value)}\nand now it is {_brief(snapshot)}",
         )
-    build.outputs.quiet(value)
     return value
 
 

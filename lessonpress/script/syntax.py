@@ -42,9 +42,9 @@ def _parse(text: str, in_notebook: bool) -> ast.Module:
     except SyntaxError:
         if not in_notebook and not MAY_HOLD_MAGIC.search(text):
             raise
-    from lessonpress.script.magics import as_python
+    from lessonpress.script.magics import parse_with_magics
 
-    return ast.parse(as_python(text, in_notebook))
+    return parse_with_magics(text, in_notebook)
 
 
 def first_line(statement: ast.stmt) -> int:

@@ -1,0 +1,88 @@
+"""What is drawn in pixels: images, crowds of marks, and a small copy of every fill."""
+
+import io
+from base64 import b64encode
+from collections.abc import Callable
+from math import ceil
+from typing import Any
+
+import numpy as np
+from matplotlib.backend_bases import GraphicsContextBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.transforms import Affine2D, TransformedPath
+from PIL import Image
+
+from lessonpress.script.figures.colours import DARK_PAPER, LIGHT_PAPER, RGB, mix
+from lessonpress.script.figures.svg import Box, placed
+
+# Repeats a drawing call: on this renderer, with this context, scaled so, for dark paper or not.
+Replay = Callable[[Any, GraphicsContextBase, Affine2D, bool], None]
+
+LOSSLESS_BYTES = 60_000
+
+
+class Sheets:
+    """A transparent sheet of pixels for each theme."""
+
+    def __init__(self, width: float, height: float, scale: float) -> None:
+        self.height, self.scale = height, scale
+        size = max(ceil(width * scale), 1), max(ceil(height * scale), 1)
+        self._renderers = [RendererAgg(*size, 72 * scale) for _ in range(2)]  # type: ignore[no-untyped-call]
+        self._pixels = [np.asarray(renderer.buffer_rgba()) for renderer in self._renderers]  # type: ignore[no-untyped-call]
+        self._zoom = Affine2D().scale(scale)
+
+    def draw(self, gc: GraphicsContextBase, replay: Replay) -> None:
+        rectangle, (path, transform) = gc.get_clip_rectangle(), gc.get_clip_path()
+        for dark, renderer in enumerate(self._renderers):
+            scaled = GraphicsContextBase()
+            scaled.copy_properties(gc)
+            if rectangle is not None:
+                scaled.set_clip_rectangle(rectangle.transformed(self._zoom))
+            if path is not None and transform is not None:
+                scaled.set_clip_path(TransformedPath(path, transform + self._zoom))
+            replay(renderer, scaled, self._zoom, bool(dark))
+
+    def beneath(self, points: list[list[float]]) -> list[tuple[RGB, RGB]]:
+        """The colour in both themes at each point; nothing if any of them is on bare paper."""
+        rows, columns, _ = self._pixels[0].shape
+        found = []
+        for x, y in points:
+            row, column = rows - (self.height - y) * self.scale, x * self.scale
+            if not (0 <= row < rows and 0 <= column < columns):
+                return []
+            light, dark = (sheet[int(row), int(column)].tolist() for sheet in self._pixels)
+            if not light[3]:
+                return []
+            found.append((_over(LIGHT_PAPER, light), _over(DARK_PAPER, dark)))
+        return found
+
+    def images(self) -> tuple[str, str, Box] | None:
+        """Both sheets as SVG elements, cropped to what is on them."""
+        light, dark = (Image.fromarray(pixels) for pixels in self._pixels)
+        crop = light.getbbox()
+        if crop is None:
+            return None
+        left, top, right, bottom = (edge / self.scale for edge in crop)
+        shift = self.height - light.height / self.scale
+        box = left, top + shift, right, bottom + shift
+        element = image(light.crop(crop), box)
+        same = np.array_equal(*self._pixels)
+        return element, element if same else image(dark.crop(crop), box), box
+
+
+def _over(paper: RGB, pixel: list[int]) -> RGB:
+    return mix(paper, (pixel[0] / 255, pixel[1] / 255, pixel[2] / 255), pixel[3] / 255)
+
+
+def image(picture: Image.Image, box: Box) -> str:
+    kind, data = "png", _saved(picture, "png")
+    if len(data) > LOSSLESS_BYTES:
+        kind, data = "webp", _saved(picture, "webp", quality=78, alpha_quality=30, method=2)
+    address = f"data:image/{kind};base64,{b64encode(data).decode()}"
+    return f'<image {placed(box)} preserveAspectRatio="none" href="{address}"/>'
+
+
+def _saved(picture: Image.Image, kind: str, **options: int) -> bytes:
+    file = io.BytesIO()
+    picture.save(file, kind, **options)
+    return file.getvalue()

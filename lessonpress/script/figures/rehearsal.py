@@ -1,0 +1,18 @@
+"""Draws a throwaway figure, so that forked scripts inherit matplotlib's imports and caches."""
+
+import matplotlib
+import matplotlib.pyplot as plt
+
+from lessonpress.script.figures.renderer import draw
+from lessonpress.script.figures.style import STYLE
+
+
+def rehearse() -> None:
+    matplotlib.use("agg")
+    with matplotlib.rc_context(STYLE):
+        figure = plt.figure()
+        ax = figure.add_subplot(xticks=[0], yticks=[0], xlabel="x", title="t")
+        ax.plot([0, 1], marker="o", label="line")
+        ax.legend()
+        draw(figure)
+        plt.close(figure)

@@ -1,0 +1,130 @@
+"""`save_fig`: names a figure, so that the lesson can show it."""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from lessonpress.cache.blobs import Shelf
+from lessonpress.problems import Mistake
+from lessonpress.results import Figure
+from lessonpress.script import session
+from lessonpress.script.figures.style import SIZE, STYLE
+
+if TYPE_CHECKING:
+    import matplotlib.axes
+    import matplotlib.figure
+
+NAME = re.compile(r"\w[\w-]{0,79}")
+
+
+def save_fig(
+    name: str,
+    plot: "Callable[[matplotlib.axes.Axes], object] | matplotlib.figure.Figure | Any",
+    figsize: tuple[float, float] | None = None,
+) -> None:
+    """Make a figure for `::: figure name`: `plot(ax)` draws it, or `plot` is a finished Figure."""
+    if session.is_being_reimported():
+        return
+    _check_name(name)
+    import matplotlib.pyplot as plt
+
+    build = session.current("save_fig")
+    if build is None:
+        with plt.rc_context(STYLE):
+            _figure_from(plot, figsize)
+            plt.show()
+        return
+    with build.outputs.holding_figures():
+        figure = _figure_from(plot, figsize)
+    saved = replace(shelved(figure, build.shelf), place=build.places.here().place)
+    plt.close(figure)
+    for other, earlier in build.figures.items():
+        # Names that differ only in case are one file on Windows and macOS.
+        if other.casefold() == name.casefold() and (other, earlier.light) != (name, saved.light):
+            message = f'another figure is already saved as "{other}", at {earlier.place}'
+            raise Mistake(message, "give each figure its own name")
+    build.figures.setdefault(name, saved)
+
+
+def _check_name(name: object) -> None:
+    if not isinstance(name, str):
+        raise Mistake(
+            "save_fig() takes a name first, then the plot", 'write save_fig("name", plot)'
+        )
+    if not NAME.fullmatch(name):
+        usable = re.sub(r"\W+", "-", re.sub(r"\.(png|svg|pdf|jpg)$", "", name)).strip("-")[:80]
+        hint = f'use letters, digits, "-" and "_", with no file ending: "{usable or "plot"}"'
+        raise Mistake(f'"{name}" cannot name a figure', hint)
+
+
+def _figure_from(plot: Any, size: tuple[float, float] | None) -> "matplotlib.figure.Figure":
+    import matplotlib.pyplot as plt
+
+    figure = figure_of(plot)
+    if figure is None and not callable(plot):
+        raise Mistake(
+            f"save_fig() needs a function or a Figure, not {type(plot).__name__}",
+            'pass the function itself, without calling it: save_fig("name", plot)',
+        )
+    if figure is None:
+        before = plt.get_fignums()
+        ours = plt.figure(figsize=size or SIZE)
+        # Labels hang outside these margins; the picture is cropped to them after drawing.
+        ours.subplots_adjust(left=0.09, right=0.985, bottom=0.13, top=0.97)
+        ax = ours.add_subplot()
+        returned = figure_of(plot(ax))
+        if not is_blank(ours):
+            return ours
+        # Some plots, such as seaborn's pairplot, insist on a figure of their own.
+        plt.close(ours)
+        made = [number for number in plt.get_fignums() if number not in before]
+        figure = plt.figure(made[-1]) if made else returned
+    if figure is None or is_blank(figure):
+        raise Mistake(
+            "this figure is empty",
+            "draw on the axes that the function is given, as in df.plot(ax=ax); "
+            "with plt.gcf(), save before plt.show()",
+        )
+    if size:
+        figure.set_size_inches(size)
+    return figure
+
+
+def figure_of(thing: Any) -> "matplotlib.figure.Figure | None":
+    """The figure behind a Figure, an Axes, a seaborn grid or a scikit-learn Display."""
+    from matplotlib.figure import Figure
+
+    found = (thing, getattr(thing, "figure", None), getattr(thing, "figure_", None))
+    return next((figure for figure in found if isinstance(figure, Figure)), None)
+
+
+def is_blank(figure: "matplotlib.figure.Figure") -> bool:
+    drawn = (
+        ax.has_data()
+        or ax.texts
+        or ax.tables
+        or ax.artists
+        or ax.child_axes
+        or ax.get_title()
+        or ax.get_xlabel()
+        for ax in figure.axes
+    )
+    return not (any(drawn) or figure.texts or figure.images or figure.artists)
+
+
+def shelved(figure: "matplotlib.figure.Figure", shelf: Shelf) -> Figure:
+    from lessonpress.script.figures.renderer import draw
+
+    light, dark, width, height = draw(figure)
+    return Figure(shelf.put(light), shelf.put(dark), width, height, _description(figure))
+
+
+def _description(figure: "matplotlib.figure.Figure") -> str:
+    sentences = [figure.get_suptitle()]
+    for ax in figure.axes[:6]:
+        if ax.get_label() != "<colorbar>":
+            sentences += [ax.get_title(), ax.get_title("left")]
+            sentences.append(" / ".join(filter(None, (ax.get_ylabel(), ax.get_xlabel()))))
+    return ". ".join(dict.fromkeys(" ".join(text.split()) for text in sentences if text.strip()))

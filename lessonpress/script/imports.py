@@ -1,0 +1,33 @@
+"""Adapts a library at the moment that a script imports it, so that other scripts do not pay."""
+
+import sys
+from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
+from typing import Any
+
+
+def when_imported(name: str, adapt: Callable[[Any], None]) -> None:
+    if name in sys.modules:
+        adapt(sys.modules[name])
+    else:
+        sys.meta_path.insert(0, _Watcher(name, adapt))
+
+
+class _Watcher:
+    def __init__(self, name: str, adapt: Callable[[Any], None]) -> None:
+        self.name, self.adapt = name, adapt
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path, target) if name == self.name else None
+        if spec and spec.loader:
+            load = spec.loader.exec_module
+
+            def load_and_adapt(module: ModuleType) -> None:
+                load(module)
+                self.adapt(module)
+
+            spec.loader.exec_module = load_and_adapt  # type: ignore[method-assign]
+        return spec
