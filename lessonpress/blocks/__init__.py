@@ -1,6 +1,6 @@
 """Every `::: block`, in one table. Each has a file beside this one."""
 
-from lessonpress.blocks import boxes, exercise, figure, quiz, sections, slider, table
+from lessonpress.blocks import boxes, exercise, figure, quiz, sections, slider, table, tree
 from lessonpress.blocks.kind import Block
 
 BLOCKS: dict[str, Block] = {
@@ -20,6 +20,16 @@ BLOCKS: dict[str, Block] = {
         options=("columns", "rows"),
         resolve=table.resolve,
         numbered=True,
+        anchored=True,
+    ),
+    "tree": Block(
+        tree.render,
+        "name",
+        needs="the key given to record_tree",
+        options=("start",),
+        flags=("trace", "whole", "noplot"),
+        shape=tree.shape,
+        resolve=tree.resolve,
         anchored=True,
     ),
     "slider": Block(

@@ -16,7 +16,7 @@ from lessonpress.problems import Mistake
 Array = NDArray[Any]
 
 MOST_LEAVES = 20_000
-MOST_DEPTH = 150
+MOST_DEPTH = 120
 SAME_ROWS = "pass the same X and y that you gave to fit"
 
 

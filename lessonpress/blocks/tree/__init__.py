@@ -1,0 +1,69 @@
+"""`::: tree KEY`: a decision tree that unfolds step by step, and can trace the reader's own row.
+
+Resolve checks the tree (nodes) and the author's steps (steps). Render decides what folds and what
+stands side by side (layout), then draws the cards (cards) and the scatter plot (scatter).
+"""
+
+from collections import ChainMap
+
+from msgspec.structs import replace
+
+from lessonpress.blocks.options import option, recorded
+from lessonpress.blocks.tree import steps
+from lessonpress.blocks.tree.cards import Cards
+from lessonpress.blocks.tree.layout import lay_out
+from lessonpress.blocks.tree.nodes import Tree, check_tree
+from lessonpress.blocks.tree.palette import Palette
+from lessonpress.blocks.tree.scatter import draw_scatter
+from lessonpress.document import Node
+from lessonpress.notes import Notes
+from lessonpress.problems import Mistake
+from lessonpress.render.fragment import Fragment
+from lessonpress.resolve.scope import Scope
+
+
+def shape(node: Node, notes: Notes) -> Node:
+    node = replace(node, children=steps.read(node.children, notes))
+    if "whole" in node.data["options"] and node.children:
+        raise Mistake('a tree that is shown "whole" has no steps', "remove the word, or the list")
+    return node
+
+
+def resolve(node: Node, scope: Scope) -> Node:
+    options = node.data["options"]
+    value = recorded(node.text, node.line, scope)
+    tree = check_tree(value, node.text)
+    if "trace" in options and not (tree.model and tree.model.features):
+        raise Mistake(
+            f'"{node.text}" has no questions that a row can be traced through',
+            'remove "trace", or use a whole tree from record_tree',
+        )
+    for step in node.children:
+        with scope.notes.at(step.line):
+            steps.check(step, tree)
+    # On a slider, the reader is comparing finished trees.
+    sliding = isinstance(scope.values, ChainMap)
+    whole = "whole" in options or (sliding and not node.children)
+    start = steps.read_start(option(node, scope, "start"), len(node.children))
+    return scope.filled(node, tree=value, whole=whole, start=start)
+
+
+def render(node: Node, page: Fragment) -> str:
+    tree, options = Tree(node.data["tree"]), node.data["options"]
+    layout = lay_out(tree, [path for step in node.children for path in step.data["paths"]])
+    written = () if node.data["whole"] else node.children or steps.write(tree, layout, page.say)
+    story = steps.Story(tree, written, node.data["start"])
+    palette = Palette(tree)
+    plotted = tree.model and tree.model.scatter and "noplot" not in options
+    return page.template(
+        "blocks/tree.html",
+        node=node,
+        id=page.id(),
+        tree=tree,
+        layout=layout,
+        story=story,
+        palette=palette,
+        cards=Cards(tree, layout, story, palette, page.say, "trace" in options).html(),
+        scatter=draw_scatter(tree, story, palette) if plotted else None,
+        trace="trace" in options,
+    )

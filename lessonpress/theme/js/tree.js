@@ -1,0 +1,67 @@
+// A tree's steps and folds. `data-step` on the tree is the one record of where the reader is.
+Lessonpress.widget(".tree", (tree) => {
+  const steps = [...tree.querySelectorAll(".tree-steps > li")];
+  const last = Math.max(steps.length, 1);
+  const [back, next, progress, diagram] = ["back", "next", "progress", "diagram"].map((name) =>
+    tree.querySelector(`.tree-${name}`),
+  );
+
+  function show(wanted, stress = true) {
+    const step = Math.min(Math.max(wanted || 1, 1), last);
+    tree.dataset.step = step;
+    if (last === 1) return;
+    for (const part of tree.querySelectorAll("[data-from]")) {
+      const stressed = part.dataset.new?.split(" ").includes(`${step}`);
+      part.classList.toggle("tree-later", part.dataset.from > step);
+      part.classList.toggle("tree-new", Boolean(stress && stressed));
+    }
+    steps.forEach((text, index) => (text.ariaCurrent = index + 1 === step ? "step" : null));
+    progress.textContent = Lessonpress.say("tree_step", { number: step, count: last });
+    // Not `disabled`, which would drop the keyboard's focus.
+    back.ariaDisabled = step === 1;
+    next.ariaDisabled = step === last;
+  }
+
+  function move(by) {
+    tree.dispatchEvent(new Event("tree:step"));
+    show(Number(tree.dataset.step) + by);
+  }
+
+  function fold(button, folded) {
+    button.ariaExpanded = !folded;
+    button.closest(".tree-node").classList.toggle("tree-folded", folded);
+  }
+
+  back?.addEventListener("click", () => move(-1));
+  next?.addEventListener("click", () => move(1));
+  tree.addEventListener("tree:whole", () => show(last, false));
+
+  tree.addEventListener("keydown", (event) => {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    const { target } = event;
+    // The arrows also move a caret, scroll a wide box, and with Alt go back a page.
+    const taken = target.closest("form") || target.scrollWidth > target.clientWidth + 1;
+    if (!by || taken || last === 1 || event.altKey || event.metaKey || event.ctrlKey) return;
+    event.preventDefault();
+    move(document.dir === "rtl" ? -by : by);
+  });
+
+  diagram.addEventListener("click", ({ target }) => {
+    if (!target.matches("button")) return;
+    fold(target, target.ariaExpanded === "true");
+    target.scrollIntoView({ block: "nearest", inline: "center" });
+  });
+
+  const unfold = tree.querySelector(".tree-unfold");
+  const invitation = unfold?.textContent;
+  unfold?.addEventListener("click", () => {
+    const unfolded = tree.classList.toggle("tree-unfolded");
+    unfold.ariaExpanded = unfolded;
+    unfold.textContent = unfolded ? Lessonpress.say("tree_fold") : invitation;
+    for (const button of diagram.querySelectorAll("button")) fold(button, !unfolded);
+    if (unfolded) show(last, false);
+    else unfold.scrollIntoView({ block: "nearest" });
+  });
+
+  show(Number(tree.dataset.step));
+});
