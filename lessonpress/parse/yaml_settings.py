@@ -48,7 +48,8 @@ def read_settings(
             if key not in fields:
                 hint = nearest(key.lower(), fields, f"the keys are {listed(fields)}")
                 raise Mistake(f'unknown key "{key}"', hint)
-            if value != "":
+            # An empty value counts as absent, but an empty `access:` must not mean "free".
+            if value != "" or isinstance(fields[key][1], inspect.LiteralType):
                 lines[key] = line
                 values[key] = _convert(key, value, *fields[key])
     if entries is not None and "title" not in lines and not title:

@@ -19,7 +19,7 @@ from lessonpress.results import Results
 _COMPARING = re.compile(
     r"\b(beats?|beaten|outperforms?|exceeds?|higher|highest|lower|lowest|better|best|worse|worst"
     r"|larger|largest|smaller|smallest|bigger|biggest|doubles?|doubled|triples?|halves|twice"
-    r"|improves?|improved|ties|(?:more|less|fewer)(?: \w+)? than(?!\s*\$?(?:\d|$)))\b",
+    r"|improves?|improved|ties|(?:more|less|fewer) (?:\w+ than|than(?!\s*\$?(?:\d|$))))\b",
     re.IGNORECASE,
 )
 _SILENCER = "lessonpress: ignore"

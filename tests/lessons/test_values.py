@@ -1,0 +1,194 @@
+"""Values in prose."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.project import Project
+
+from lessonpress.expressions.sandbox import evaluate
+
+SCRIPT = """
+    record("baseline_pct", "86.5%")
+    record("baseline", 0.86533)
+    record("n_people", 1500)
+    record("one", 1)
+    record("max", 7)
+    record("train", 0.3)
+    record("test", 0.1)
+    record("sweep", [{"depth": d, "test": d / 8, "items": "three", "class": 2} for d in (1, 2, 3)])
+    record("by_depth", {1: "stump", 2: "twig"})
+    record("odd", "R&D \\\\ *new* <b> a|b << one >> $x$")
+    record("nothing", None)
+    record("unknown", float("nan"))
+    record("lo", 9)
+    record("hi", 15)
+    record("attack", "javascript:alert(1)")
+"""
+ODD = "R&amp;D \\ *new* &lt;b&gt; a|b &lt;&lt; one &gt;&gt; $x$"
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    """One project for all, so that its script runs once."""
+    return Project(tmp_path_factory.mktemp("values"))
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("<< baseline_pct >>", "86.5%"),
+        ("<< baseline:.1% >> of <<n_people:,>>", "86.5% of 1,500"),
+        ("<< sweep[2].test >> << sweep[-1].depth >>", "0.375 3"),
+        ("<< sweep[0].items >> << sweep[0].class >> << by_depth[2] >>", "three 2 twig"),
+        ("<< (train - test) * 100:.1f >>", "20.0"),
+        ("<< 0.1 + 0.2 >> << train / train >> << train - test >>", "0.3 1.0 0.2"),
+        ("<< len(sweep) >> << max(max, 2) >> << sum(sweep.depth) >>", "3 7 6"),
+        ("<< min(lo, hi) >> << abs(test - train) >> << round(baseline, 2) >>", "9 0.2 0.87"),
+        ('<< plural(one, "person", "people") >>', "1 person"),
+        ('<< plural(n_people, "person", "people") >>', "1,500 people"),
+        ("<< -2**2 >> << 2**3**2 >> << 2**-1 >>", "-4 512 0.5"),
+        ("<< -0.0001:.1% >>", "0.0%"),
+        ('<< ">>" if one else "no" >>', ">>"),
+        ("Yes. << assert baseline > test >>", "Yes."),
+        ("\\<< one >> and n << N", "<< one >> and n << N"),
+        ("n << N, and << one >>", "n << N, and 1"),
+        ("over << n_people +\n1 >> lines", "over 1501 lines"),
+        ("`<< one >>`", "<< one >>"),
+        ("```\nmask = 1 << k >> 2\n```", "mask = 1 << k >> 2"),
+        ("```python fill\nn = << n_people >>\n```", "n = 1500"),
+        ("$<< lo >>-$<< hi >>", "$9-$15"),
+        ("<div>\n<< one >> <!-- << gone >> -->\n</div>", "1"),
+    ],
+)
+def test_a_placeholder_shows(project, written, shown):
+    project.lesson(written, SCRIPT)
+    project.build()
+    assert project.text() == shown
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "{}",
+        "## {}",
+        "| a |\n|---|\n| {} |",
+        "[{}](https://example.com)",
+        "::: note {}\nText.\n:::",
+        "::: quiz\nWhich?\n\n- [x] {}\n- [ ] No\n:::",
+        "$\\text{{{}}}$",
+        "$x = {}$",
+        '<span title="{}">x</span>',
+        "::: table sweep\n{}\n:::",
+        '::: table sweep columns="depth as {}"\n:::',
+        "Note.[^1]\n\n[^1]: {}",
+    ],
+)
+def test_a_value_is_only_ever_text(project, place):
+    project.lesson(place.format("<< odd >>"), SCRIPT)
+    project.build()
+    assert ODD in project.prose()
+
+
+def test_values_fill_link_targets_and_alt_text(project):
+    project.write("content/trees/1500.svg", "<svg viewBox='0 0 4 3'/>")
+    project.lesson(
+        "[go](https://example.com/<< lo + 1 >>) ![<< hi >> rows](<< n_people >>.svg)", SCRIPT
+    )
+    project.build()
+    assert 'href="https://example.com/10"' in project.prose()
+    assert '<img src="files/1500.svg" alt="15 rows" width="4" height="3"' in project.prose()
+
+
+def test_a_title_and_heading_are_filled_and_the_anchor_survives(project):
+    front = 'title: "<< n >> customers"\nsummary: All << n >> of them'
+    for n in (20, 30):
+        project.lesson("## The << n >> rows", f"record('n', {n})", "02-two", front)
+        project.lesson("Text.", SCRIPT)
+        project.build()
+        assert f"<title>{n} customers" in project.page("trees/two")
+        assert re.search(f'<h2 id="the-rows".*The {n} rows</h2>', project.page("trees/two"))
+        assert f"{n} customers" in project.page("trees/one")
+        assert f"All {n} of them" in project.page("trees")
+
+
+def test_uses_reads_another_lessons_records(project):
+    project.lesson("Text.", SCRIPT)
+    project.lesson("<< last.lo >>", name="03-three", front="title: T\nuses: {last: one}")
+    project.build()
+    assert project.text("trees/three") == "9"
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("<< basline >>", 'did you mean "baseline"?'),
+        ("<< sweep[0].tset >>", 'did you mean "test"?'),
+        ("<< sweep[3].test >>", "the list has 3 items"),
+        ("<< nothing >>", "nothing is None"),
+        ("<< unknown >>", "unknown is NaN"),
+        ("<< max(1, unknown) >>", "NaN"),
+        ("<< sweep >>", "::: table sweep"),
+        ("<< by_depth >>", "whole dict"),
+        ("<< baseline is high", '"<< baseline" is not closed'),
+        ("<< baseline_pct:.1% >>", "record the number itself"),
+        ("<< baseline:.1q >>", "is not a format"),
+        ("<< baseline + >>", "cannot read"),
+        ("<< one / 0 >>", "division by zero"),
+        ("<< odd.__class__ >>", "single value"),
+        ("<< odd.upper() >>", 'cannot call "upper"'),
+        ("<< odd | safe >>", "more than a placeholder can do"),
+        ("<< 9**9**9 >>", "limit"),
+        ("<< odd * 10**12 >>", "needs a number"),
+        ("<< one:999999999999 >>", "limit"),
+        ("<< assert unknown != 1 >>", "claim is false"),
+        ("[click](<< attack >>)", "a link cannot lead to"),
+        ('<a href="<< attack >>">click</a>', "a link cannot lead to"),
+    ],
+)
+def test_a_bad_placeholder_names_its_line_and_cause(project, written, said):
+    project.lesson(f"A first line,\nthen `code\nover two` and {written}", SCRIPT)
+    printed = project.fails()
+    assert "content/trees/01-one.md:6: " in printed
+    assert said in printed
+
+
+def test_a_false_claim_quotes_its_sentence_and_values(project):
+    body = (
+        "Unrelated. The tree beats << baseline:.0% >>. << assert sweep[0].test > baseline >> More."
+    )
+    project.lesson(body, SCRIPT)
+    printed = project.fails()
+    assert "“The tree beats 87%.”" in printed
+    assert "sweep[0].test = 0.125" in printed
+    assert "baseline = 0.86533" in printed
+
+
+def test_a_lesson_with_no_script_has_no_values(tmp_path):
+    project = Project(tmp_path)
+    project.lesson("<< acuracy >>")
+    assert '01-one.md:4: no value named "acuracy"' in project.fails()
+
+
+def test_numpy_values_read_as_plain_numbers(tmp_path):
+    project = Project(tmp_path)
+    script = """
+        import numpy as np
+        record("f", np.float64(0.25)); record("i", np.int64(7)); record("b", np.bool_(True))
+    """
+    project.lesson("<< f >> << i >> << b >> << f:.0% >>", script)
+    project.build()
+    assert project.text() == "0.25 7 True 25%"
+
+
+_operand = st.builds("{}{}".format, st.sampled_from(["", "-"]), st.sampled_from("123ab"))
+_step = st.builds(" {} {}".format, st.sampled_from(["+", "-", "*", "/", "//", "%", "**"]), _operand)
+
+
+@settings(max_examples=200)
+@given(_operand, st.lists(_step, max_size=2))
+def test_arithmetic_agrees_with_python(first, steps):
+    expression, values = first + "".join(steps), {"a": 2, "b": 5}
+    if expression.count("**") < 2:
+        assert evaluate(expression, values) == eval(expression, values.copy())
