@@ -49,7 +49,7 @@ answer: Show the answer
 footnote: Footnote {number}
 footnotes: Footnotes
 footnote_back: Back to the text
-slider_failed: This step did not load. Check your connection and move the slider again.
+slider_failed: This step did not load. Check your connection and move the slider again, or reload the page.
 
 # Glossary
 glossary: Glossary
@@ -61,6 +61,42 @@ quiz: Your turn
 quiz_several: Choose all that apply.
 quiz_number: Your answer
 quiz_answer: "Answer:"
+quiz_check: Check
+quiz_again: Try again
+quiz_right: That’s right.
+quiz_wrong: Not quite.
+quiz_partly: Right so far, but there is more.
+quiz_empty: Choose an answer first.
+quiz_not_number: Type a number, such as 0.5 or 50%.
+quiz_solved: Answered correctly
+quiz_tried: Not solved yet
+
+# Code and figures
+copy: Copy the code
+copied: Copied
+copy_failed: Selected. Copy it with your keyboard or menu.
+enlarge: Enlarge the figure
+close: Close
+
+# Progress
+done: Done
+mark_done: I have finished this lesson
+continue: Continue where you left off
+progress: "{done} of {count} done"
+progress_quizzes: "Quizzes solved: {right} of {tried} tried"
+progress_private: Your progress is kept in this browser only.
+progress_reset: Reset progress
+progress_confirm: Forget your progress and quiz results in this course?
+
+# Search
+search: Search
+search_prompt: Search the lessons
+search_loading: Searching…
+search_count: "{count} results"
+search_count_one: 1 result
+search_none: Nothing found for “{query}”.
+search_more: Show more
+search_failed: Some lessons could not be searched. Check your connection and type again.
 
 # The wall, and licence keys
 wall_parts: Still to come in this lesson
@@ -121,7 +157,7 @@ tree_weighted: This tree is weighted. Counts are real rows, but some rows weighe
 tree_sampled: This tree learned from a weighted sample, {count} of these {n} rows. Counts are of all the rows.
 tree_transformed: A value marked “transformed” comes from a step that cannot be undone, so it is not in the data’s own units.
 tree_try: Try your own row
-tree_follow: Follow the path
+tree_follow: Show path
 tree_invite: Change a value, and watch its path through the tree light up.
 tree_missing: missing
 tree_needs: This model needs a number for “{label}”.
