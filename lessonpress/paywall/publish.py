@@ -2,7 +2,8 @@
 
     pro/slots.bin    "LPK" 1, site id (16), key-id (8), live keys (4), revoked keys (4),
                      the product (counted), the lengths of a shop's own keys (counted),
-                     a slot for each live key (76), then each revoked key's id (16)
+                     a slot for each live key (76), then each revoked key's id (16),
+                     and the SHA-256 of all after "LPK" 1, so damage never looks like a wrong key
     pro/<key-id>/<name>.bin    "LPF" 1, then the sealed file
 
 Numbers are big-endian, "counted" is a length byte and that many bytes, and slots are sorted by id.
@@ -46,7 +47,7 @@ def make_slots(vault: Vault) -> tuple[bytes, str]:
 
     # A key of one of these lengths may be right although it fails our check.
     lengths = {len(licence) for licence in licences.values() if not passes_check(licence)}
-    parts = [SLOTS_HEADER, ledger.site, content.id]
+    parts = [ledger.site, content.id]
     parts.append(struct.pack(">II", len(live), len(ledger.revoked)))
     parts += [_counted(PRODUCT.encode()), _counted(bytes(sorted(lengths)))]
     aad = PRODUCT.encode() + content.id
@@ -54,7 +55,8 @@ def make_slots(vault: Vault) -> tuple[bytes, str]:
         wrap = kdf(ledger.site, licences[key_id].encode(), "wrap")
         parts += [bytes.fromhex(key_id), Sealer(ledger.site, wrap).seal(aad, content.key)]
     parts += map(bytes.fromhex, sorted(ledger.revoked))
-    return b"".join(parts), holders
+    body = b"".join(parts)
+    return SLOTS_HEADER + body + sha256(body).digest(), holders
 
 
 def _counted(data: bytes) -> bytes:

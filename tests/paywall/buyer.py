@@ -1,5 +1,6 @@
 """A second reader of the published format, written from its description and not from the engine."""
 
+import hashlib
 import hmac
 import struct
 
@@ -18,6 +19,7 @@ class Buyer:
         slots = fetch("pro/slots.bin")
         magic, self.site, self.key_id, live, _ = struct.unpack_from(">4s16s8sII", slots)
         assert magic == b"LPK\1"
+        assert slots[-32:] == hashlib.sha256(slots[4:-32]).digest()
         assert slots[36:40] == b"\3pro"
         start = 41 + slots[40]
         mine = self.kdf(licence, "id")[:16]

@@ -30,13 +30,13 @@ Lessonpress.openSlot = async (licence, cache) => {
     return digits.length === 28 && !digits.includes(-1) && !digits.reduce((sum, digit) => (sum * 32 + digit) % 1021);
   }
 
-  const slots = await download("pro/slots.bin", "LPK\x01", cache);
-  const count = (at) => slots.subarray(at, at + 4).reduce((sum, byte) => sum * 256 + byte, 0);
+  const file = await download("pro/slots.bin", "LPK\x01", cache);
+  const slots = file.subarray(0, -32);
+  if (hex(new Uint8Array(await subtle.digest("SHA-256", slots))) !== hex(file.subarray(-32))) return updating();
   const keyId = slots.subarray(16, 24);
   const lengths = 33 + slots[32];
   const live = lengths + 1 + slots[lengths];
-  const revoked = live + 76 * count(24);
-  if (slots.length !== revoked + 16 * count(28)) return updating();
+  const revoked = live + 76 * new DataView(slots.buffer, slots.byteOffset).getUint32(24);
 
   const id = (await kdf(bytes(licence), "id")).subarray(0, 16);
   function find(start, end, step) {

@@ -57,6 +57,7 @@
   Lessonpress.widget(".wall form", (form) => {
     const section = form.closest("[data-paid]");
     const input = form.querySelector(".key");
+    form.previousElementSibling.onclick = () => setTimeout(() => input.focus());
     form.querySelector("[type=checkbox]").onchange = (event) => (input.type = event.target.checked ? "text" : "password");
     form.onsubmit = async (event) => {
       event.preventDefault();
