@@ -3,6 +3,7 @@
 python dev.py build     publish the course to site/
 python dev.py test      run the tests; further words go to pytest
 python dev.py lint      run ruff and mypy
+python dev.py bench     time builds beside Zensical
 python dev.py ...       anything else goes to `lessonpress`, as in `python dev.py serve`
 """
 
@@ -48,6 +49,9 @@ def main(task: str = "--help", *arguments: str) -> None:
         run("ruff", "check")
         run("ruff", "format", "--check")
         run("mypy")
+    elif task == "bench":
+        install("course")
+        run("bench", *arguments)
     else:
         install("course")
         run("lessonpress", task, *arguments)
