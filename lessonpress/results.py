@@ -55,6 +55,7 @@ class Cell(Struct, frozen=True):
     caption: str = ""  # Markdown with placeholders
     hidden: bool = False  # its first line starts with `# hide`
     outputs: tuple[CellOutput, ...] = ()
+    caption_line: int = 0  # in the script; in a notebook, within the cell
 
 
 class Results(Struct, frozen=True):

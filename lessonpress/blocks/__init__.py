@@ -1,6 +1,6 @@
 """Every `::: block`, in one table. Each has a file beside this one."""
 
-from lessonpress.blocks import boxes, exercise, figure, quiz, sections, slider, table, tree
+from lessonpress.blocks import boxes, cell, exercise, figure, quiz, sections, slider, table, tree
 from lessonpress.blocks.kind import Block
 
 BLOCKS: dict[str, Block] = {
@@ -20,6 +20,15 @@ BLOCKS: dict[str, Block] = {
         options=("columns", "rows"),
         resolve=table.resolve,
         numbered=True,
+        anchored=True,
+    ),
+    "cell": Block(
+        cell.render,
+        "name",
+        needs="the label of a cell in the script",
+        flags=("nocode", "nooutput", "fold"),
+        shape=cell.shape,
+        resolve=cell.resolve,
         anchored=True,
     ),
     "tree": Block(

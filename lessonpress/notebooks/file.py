@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from lessonpress.problems import Failed, Problem
 
@@ -15,17 +15,25 @@ RESAVE = "open it in Jupyter and save it again, or restore it from version contr
 
 class Metadata(Struct, frozen=True):
     tags: tuple[str, ...] = ()
+    view: Any = field(name="cellView", default=None)  # Colab's
+    jupyter: Any = None
 
 
 class NotebookCell(Struct, frozen=True):
     cell_type: str
     source: Lines
     metadata: Metadata = Metadata()
-    attachments: dict[str, dict[str, Any]] | None = None
+    attachments: dict[str, dict[str, Lines]] | None = None
 
     @property
     def text(self) -> str:
         return "".join(self.source).replace("\r\n", "\n").replace("\r", "\n")
+
+    @property
+    def is_folded(self) -> bool:
+        jupyter = self.metadata.jupyter
+        collapsed = isinstance(jupyter, dict) and jupyter.get("source_hidden") is True
+        return collapsed or self.metadata.view == "form" or self.tagged("hide-input", "hide-cell")
 
     def tagged(self, *names: str) -> bool:
         # Jupyter Book spells its tags with hyphens, and nbconvert with underscores.

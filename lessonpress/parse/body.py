@@ -1,6 +1,9 @@
 """From Markdown text to a checked tree."""
 
+from collections.abc import Callable
 from typing import Any
+
+from markdown_it.token import Token
 
 from lessonpress.document import Node, walk
 from lessonpress.expressions.syntax import read_placeholder
@@ -11,11 +14,13 @@ from lessonpress.parse.markdown import block_tokens
 from lessonpress.parse.placeholders import split
 from lessonpress.parse.tree import TreeBuilder
 
+Tokeniser = Callable[[str, dict[str, Any]], list[Token]]
 
-def parse_markdown(text: str, notes: Notes) -> tuple[Node, ...]:
+
+def parse_markdown(text: str, notes: Notes, tokenise: Tokeniser = block_tokens) -> tuple[Node, ...]:
     """Raises `Failed` only past a limit; every other problem goes to `notes`."""
     env: dict[str, Any] = {"notes": notes}
-    tokens = block_tokens(text, env)
+    tokens = tokenise(text, env)
     check_private_lines(text, tokens, notes)
     nodes = TreeBuilder(env).build(tokens)
     if ":::" in text:

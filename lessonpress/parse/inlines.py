@@ -28,10 +28,11 @@ def inlines(text: str, line: int, env: dict[str, Any]) -> tuple[Node, ...]:
     return _nodes(inline_tokens(text, env), line, breaks, env)
 
 
-def formula(token: Token, line: int, notes: Notes) -> Node:
+def formula(token: Token, line: int, env: dict[str, Any]) -> Node:
     pieces, display = split(token.content, line), token.meta["display"]
-    with notes.at(line):
-        data = {"display": display, "mathml": typeset(pieces, display)}
+    macros = env.setdefault("macros", {})
+    with env["notes"].at(line):
+        data = {"display": display, "mathml": typeset(pieces, display, macros)}
         return Node("maths", line, children=pieces, data=data)
     return Node("text", line)
 
@@ -80,7 +81,7 @@ def _leaf(token: Token, line: int, env: dict[str, Any]) -> Node:
         case "html_inline":
             return raw_html(token.content, line)
         case "maths":
-            return formula(token, line, env["notes"])
+            return formula(token, line, env)
         case "term":
             return Node("term", line, token.info, inlines(token.content, line, env))
         case "footnote_ref":

@@ -22,9 +22,8 @@ def read_lesson(source: Source) -> tuple[FrontMatter, dict[str, int], tuple[Node
     notes = Notes(Origin(source.path))
     front, lines = FrontMatter("Untitled"), dict[str, int]()
     try:
-        text = source.text()
-        front, lines, text = _front_matter(text, notes)
-        nodes = _without_repeated_title(parse_markdown(text, notes), front.title)
+        read = _notebook if source.path.lower().endswith(".ipynb") else _markdown
+        front, lines, nodes = read(source, notes)
     except Failed as failed:
         notes.problems += failed.problems
         return front, lines, (), notes
@@ -32,6 +31,24 @@ def read_lesson(source: Source) -> tuple[FrontMatter, dict[str, int], tuple[Node
         nodes = (Node("pro", lines["access"], children=nodes, data={"options": {}}),)
     number(nodes, notes)
     return front, lines, nodes, notes
+
+
+def _markdown(source: Source, notes: Notes) -> tuple[FrontMatter, dict[str, int], tuple[Node, ...]]:
+    front, lines, text = _front_matter(source.text(), notes)
+    return front, lines, _without_repeated_title(parse_markdown(text, notes), front.title)
+
+
+def _notebook(source: Source, notes: Notes) -> tuple[FrontMatter, dict[str, int], tuple[Node, ...]]:
+    from lessonpress.notebooks.lesson import read_notebook
+    from lessonpress.notebooks.outline import relevel
+
+    notebook = read_notebook(source)
+    notes.origin = notebook.origin
+    title, title_line, nodes = notebook.body(notes)
+    front, lines, _ = _front_matter(notebook.front_matter(title), notes)
+    nodes = _without_repeated_title(nodes, front.title)
+    relevel(nodes, is_paid=front.access == "pro")
+    return front, lines | ({"title": title_line} if title_line else {}), nodes
 
 
 def _front_matter(text: str, notes: Notes) -> tuple[FrontMatter, dict[str, int], str]:

@@ -6,6 +6,7 @@ from html import escape, unescape
 from typing import TYPE_CHECKING
 
 from lessonpress.document import Node
+from lessonpress.parse.macros import with_macros
 from lessonpress.problems import Mistake
 
 if TYPE_CHECKING:
@@ -16,12 +17,21 @@ _HOLE = re.compile("<mi[^>]*>([\U000f0000-\U000fffff])</mi>|([\U000f0000-\U000ff
 _NUMBER = re.compile(r"[-−+]?[\d.,]+%?")
 _IGNORED = re.compile(r"\\(?:nonumber|notag|label\{[^}]*\})")
 _RENAMED = {"aligned": "align*", "eqnarray": "align*", "align": "align*"}
+# The converter lacks \arg, sets a lone \mathrm letter in italics, and leaves no room for a tag.
+_RESPELT = {
+    r"\\arg\s*\\(max|min)(?![A-Za-z])": r"\\operatorname{arg\1}",
+    r"\\arg(?![A-Za-z])": r"\\operatorname{arg}",
+    r"\\mathrm\s*\{([A-Za-z])\}": r"{\\rm \1}",
+    r"\\tag\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
+}
 _NOT_PUBLISHED = ("xmlns", "href", "style", "class", "id")
 _PAIRS = {"mfrac": 2, "msub": 2, "msup": 2, "msubsup": 3, "mroot": 2}
 
 
-def typeset(pieces: Sequence[Node], display: bool) -> str:
+def typeset(pieces: Sequence[Node], display: bool, macros: dict[str, str] | None = None) -> str:
     from latex2mathml.converter import convert_to_element
+
+    from lessonpress.parse.mathml_core import respell
 
     tex = "".join(
         chr(_FIRST_HOLE + index) if piece.kind == "placeholder" else _as_written(piece)
@@ -30,12 +40,14 @@ def typeset(pieces: Sequence[Node], display: bool) -> str:
     bare = re.sub(r"\\.", "", tex)
     if bare.count("{") != bare.count("}"):
         raise Mistake("this formula's braces do not match", "close each { with a }")
+    tex = with_macros(tex, {} if macros is None else macros)
     try:
         element = convert_to_element(_supported(tex), display="block" if display else "inline")
     except Exception as error:  # the library raises a class of its own for each fault, and others
         cause = re.sub(r"(?<!^)(?=[A-Z])", " ", type(error).__name__.removesuffix("Error")).lower()
         hint = "check its TeX; write \\$ for a dollar sign that starts no formula"
         raise Mistake(f"this formula cannot be typeset ({cause})", hint) from None
+    respell(element)
     return _markup(element)
 
 
@@ -56,7 +68,7 @@ def _as_written(piece: Node) -> str:
 
 
 def _supported(tex: str) -> str:
-    """Spell common environments in the ways that the converter knows."""
+    """Spell common commands and environments in the ways that the converter knows."""
 
     def environment(match: re.Match[str]) -> str:
         name = match[2]
@@ -64,13 +76,15 @@ def _supported(tex: str) -> str:
             return ""
         return f"\\{match[1]}{{{_RENAMED.get(name, 'matrix')}}}"
 
+    for written, known in _RESPELT.items():
+        tex = re.sub(written, known, tex)
     names = r"\\(begin|end)\{(aligned|eqnarray|align|equation|gathered|gather|multline)\*?\}"
     return re.sub(names, environment, _IGNORED.sub("", tex))
 
 
 def _markup(element: "Element") -> str:
     # The library's own serialiser leaves `<` unescaped, so `\text{<b>}` would become a tag.
-    text = unescape(element.text or "")
+    text = element.text or ""
     if element.tag == "mi" and re.fullmatch(r"\\[A-Za-z]+", text):
         raise Mistake(f"this formula has an unknown command, {text}", "check its spelling")
     if len(element) < _PAIRS.get(element.tag, 0):

@@ -11,7 +11,10 @@ from lessonpress import limits
 _CLOSERS = {"$$": "$$", "\\[": "\\]", "\\(": "\\)"}
 # A closing `$` before a digit or a placeholder starts another price.
 _DOLLARS = re.compile(r"\$((?:\\text\w*\{[^{}]*\}|\\.|[^\\$`])++)\$(?!\d|<<)", re.DOTALL)
-_LOOKS_LIKE_TEX = re.compile(r"[\\^_={]|^\s*[A-Za-z]\s*$")
+# A command, or lone letters among operators, as in `f(x) + 1`.
+_LOOKS_LIKE_TEX = re.compile(
+    r"[\\^_={]|^(?=.*[A-Za-z])(?:[A-Za-z](?![A-Za-z])|[-+*/<>()|,.'\d\s])+$"
+)
 _ENVIRONMENT = re.compile(
     r"\\begin\{((?:align|equation|eqnarray|gather|multline|aligned|cases|[pbv]?matrix|array)\*?)\}"
 )

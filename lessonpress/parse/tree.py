@@ -119,7 +119,7 @@ class TreeBuilder:
             case "html_block":
                 return raw_html(token.content, line)
             case "maths":
-                return formula(token, line, self.notes)
+                return formula(token, line, self.env)
             case "definition":
                 return Node("link_definition", line, token.meta["id"])
         return Node("rule", line)

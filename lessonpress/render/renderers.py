@@ -2,6 +2,7 @@
 
 from lessonpress.blocks import BLOCKS
 from lessonpress.blocks.sections import render_wall
+from lessonpress.notebooks.attachments import render_attachment
 from lessonpress.render.citations import CITATIONS
 from lessonpress.render.fragment import Renderer
 from lessonpress.render.links import LINKS
@@ -12,5 +13,6 @@ RENDERERS: dict[str, Renderer] = {
     **LINKS,
     **CITATIONS,
     **{name: block.render for name, block in BLOCKS.items()},
+    "attachment": render_attachment,
     "wall": render_wall,
 }

@@ -29,13 +29,13 @@ def warm_up() -> None:
 def execute(script: Script, root: Path, shelf: Shelf) -> Results:
     """Run `script` here. It takes the process over, so a process runs one script only."""
     file = root / script.path
-    is_notebook = file.suffix == ".ipynb"
+    is_notebook = file.suffix.lower() == ".ipynb"
     program = (compile_notebook if is_notebook else compile_script)(script.path, file)
     namespace = _become_main(file, is_notebook)
     with catching(shelf.root / shelf.folder) as printed:
         showable = {
             index
-            for index, top in enumerate(program.headings)
+            for index, (_, top) in enumerate(program.cells)
             if (is_notebook or top.label) and not top.hidden
         }
         outputs = Outputs(printed, shelf, showable)
@@ -53,8 +53,16 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
         except (Exception, SystemExit) as error:
             raise Failed(build.places.problem(error)) from None
     cells = tuple(
-        Cell(n + 1, top.code, top.label, top.caption, top.hidden, outputs.of_cell(n))
-        for n, top in enumerate(program.headings)
+        Cell(
+            n + 1,
+            top.code,
+            top.label,
+            top.caption,
+            top.hidden,
+            outputs.of_cell(n),
+            cell.line + top.lines["caption"],
+        )
+        for n, (cell, top) in enumerate(program.cells)
     )
     return Results(build.records, build.figures, cells)
 

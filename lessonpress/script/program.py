@@ -38,7 +38,7 @@ class Piece(Struct, frozen=True):
 
 
 class Program(Struct, frozen=True):
-    headings: list[Heading]
+    cells: list[tuple[CodeCell, Heading]]
     pieces: list[Piece]
 
 
@@ -53,7 +53,9 @@ def compile_script(path: str, file: Path) -> Program:
     while keep < len(module.body) and _is_future(module.body[keep]):
         keep += 1
     module.body[keep:] = _with_hooks(module.body[keep:], starts, text.split("\n"))
-    return Program(headings, [Piece(_compile(module, str(file), path))])
+    return Program(
+        list(zip(cells, headings, strict=True)), [Piece(_compile(module, str(file), path))]
+    )
 
 
 def compile_notebook(path: str, file: Path) -> Program:
@@ -72,7 +74,7 @@ def compile_notebook(path: str, file: Path) -> Program:
             problems += failure.problems
     if problems:
         raise Failed(*problems)
-    return Program(headings, pieces)
+    return Program([(cell, top) for (_, cell), top in zip(cells, headings, strict=True)], pieces)
 
 
 def _compile_cell(path: str, number: int, index: int, cell: CodeCell, flags: int) -> CodeType:

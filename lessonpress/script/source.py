@@ -31,13 +31,13 @@ class Heading(Struct, frozen=True):
     label: str
     caption: str
     hidden: bool
-    label_line: int  # from 0, within the cell
+    lines: dict[str, int]  # of the label and the caption: from 0, within the cell
     misspelt: tuple[tuple[int, str], ...]  # line from 0, and hint
 
 
 def code_cells(path: str, data: bytes) -> tuple[CodeCell, ...]:
     """All that decides what a run gives: a notebook's prose, ids and outputs are not in it."""
-    if path.endswith(".ipynb"):
+    if path.lower().endswith(".ipynb"):
         return tuple(cell for _, cell in numbered_code(notebook_cells(path, data)))
     from lessonpress.script.syntax import decode, parse
 
@@ -73,7 +73,7 @@ def heading(source: str) -> Heading:
     values = dict.fromkeys(OPTIONS, "")
     code: list[str] = []
     misspelt = []
-    name, label_line = "", 0
+    name, places = "", dict.fromkeys(OPTIONS, 0)
     for index, line in enumerate(lines):
         option = OPTION.match(line)
         if not option and line.strip() and not line.lstrip().startswith("#"):
@@ -84,7 +84,7 @@ def heading(source: str) -> Heading:
         elif option[1] in OPTIONS:
             name = option[1]
             values[name] = option[2].strip()
-            label_line = index if name == "label" else label_line
+            places[name] = index
         elif name == "caption" and (not option[1] or line.partition("|")[2].startswith("  ")):
             values[name] += " " + line.partition("|")[2].strip()
         else:
@@ -93,9 +93,9 @@ def heading(source: str) -> Heading:
             if option[1] and "-" not in option[1] and (hint := nearest(option[1].lower(), OPTIONS)):
                 misspelt.append((index, hint))
     shown = dedent("\n".join(code)).strip("\n").rstrip()
-    hidden = re.match(r"\s*#\s?hide", shown, re.IGNORECASE) is not None
+    hidden = re.match(r"\s*#\s?hide", shown) is not None
     label, caption = (_unquoted(values[name]) for name in OPTIONS)
-    return Heading(shown, label, caption, hidden, label_line, tuple(misspelt))
+    return Heading(shown, label, caption, hidden, places, tuple(misspelt))
 
 
 def _unquoted(value: str) -> str:
@@ -114,7 +114,7 @@ def checked_headings(path: str, cells: list[tuple[int, CodeCell]]) -> list[Headi
             )
         if found.label and found.label in labels:
             message = f'an earlier cell is labelled "{found.label}" too'
-            line = cell.line + found.label_line
+            line = cell.line + found.lines["label"]
             problems.append(Problem(path, line, message, "give each its own label", cell=number))
         labels.add(found.label)
     if problems:

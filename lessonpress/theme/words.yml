@@ -51,6 +51,11 @@ footnotes: Footnotes
 footnote_back: Back to the text
 slider_failed: This step did not load. Check your connection and move the slider again, or reload the page.
 
+# Cells
+cell_code: Show the code
+cell_figure: The figure that this code draws
+cell_table_size: "{rows} rows × {columns} columns"
+
 # Glossary
 glossary: Glossary
 defined_in: From “{lesson}”

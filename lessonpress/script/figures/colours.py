@@ -81,6 +81,7 @@ def on_dark_paper(colour: RGB) -> RGB:
 def standing_out(colour: RGB, backdrop: RGB, wanted: float) -> RGB:
     """The same hue, made just light or dark enough to reach a contrast."""
     hue, lightness, saturation = colorsys.rgb_to_hls(*colour)
+    saturation = min(saturation, 0.7)  # lightened, a deep colour would turn neon
     step = 0.02 if luminance(backdrop) < 0.18 else -0.02
     while contrast(colour, backdrop) < wanted and 0 <= lightness + step <= 1:
         lightness += step
@@ -106,7 +107,9 @@ def on_backdrops(colour: RGB, backdrops: list[tuple[RGB, RGB]]) -> RGB:
 def readable(colour: RGB, backdrops: list[tuple[RGB, RGB]]) -> RGB:
     """The dark-theme colour of text: as easy to read as it is in the light theme."""
     light, dark = backdrops[0] if backdrops else (LIGHT_PAPER, DARK_PAPER)
-    chosen = on_backdrops(colour, backdrops)
+    chosen = on_dark_paper(colour)
+    if backdrops and contrast(colour, dark) > contrast(chosen, dark):
+        chosen = colour
     wanted = min(contrast(colour, light), TEXT_CONTRAST)
     if contrast(chosen, dark) >= 0.75 * wanted:
         return chosen

@@ -16,6 +16,7 @@ from lessonpress.script.figures.shapes import Shapes
 from lessonpress.script.figures.svg import box_of, drawn_points, outline
 
 MOST_MEMBERS = 1_200  # each is styled on its own
+DENSE = 10_000  # so many markers overlap that their rims would hide their faces
 
 
 class Crowds(Shapes):
@@ -45,7 +46,7 @@ class Crowds(Shapes):
         faces, edges = (np.asarray(rows, float).reshape(-1, 4) for rows in (faces, edges))
         dark_faces = self.painter.dark_rows(faces, backdrops, filled=True)
         dark_edges = self.painter.dark_rows(edges, backdrops, filled=False)
-        if not are_markers and np.array_equal(faces, edges):
+        if (count > DENSE or not are_markers) and np.array_equal(faces, edges):
             dark_edges = dark_faces
 
         def replay(agg: Any, gc: GraphicsContextBase, zoom: Affine2D, dark: bool) -> None:

@@ -82,6 +82,8 @@ def attribute(name: str, colour: RGBA) -> str:
 def attributes(
     face: RGBA, edge: RGBA, width: float, dashes: Dashes, gc: GraphicsContextBase
 ) -> str:
+    if face[:3] == (1, 1, 1):  # white stands for the paper
+        face = *colours.LIGHT_PAPER, face[3]
     parts = [attribute("fill", face)]
     if edge[3] and width:
         parts += [attribute("stroke", edge), f'stroke-width="{number(width)}"']

@@ -19,6 +19,8 @@ from lessonpress.script.figures.svg import Box, placed
 Replay = Callable[[Any, GraphicsContextBase, Affine2D, bool], None]
 
 LOSSLESS_BYTES = 60_000
+MOST_BYTES = 110_000
+LOSSY = {"quality": 78, "alpha_quality": 30, "method": 2}
 
 
 class Sheets:
@@ -77,7 +79,11 @@ def _over(paper: RGB, pixel: list[int]) -> RGB:
 def image(picture: Image.Image, box: Box) -> str:
     kind, data = "png", _saved(picture, "png")
     if len(data) > LOSSLESS_BYTES:
-        kind, data = "webp", _saved(picture, "webp", quality=78, alpha_quality=30, method=2)
+        kind, data = "webp", _saved(picture, "webp", **LOSSY)
+    if len(data) > MOST_BYTES:
+        shrink = (MOST_BYTES / len(data)) ** 0.5
+        size = ceil(picture.width * shrink), ceil(picture.height * shrink)
+        data = _saved(picture.resize(size), "webp", **LOSSY)
     address = f"data:image/{kind};base64,{b64encode(data).decode()}"
     return f'<image {placed(box)} preserveAspectRatio="none" href="{address}"/>'
 

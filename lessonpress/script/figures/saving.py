@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import matplotlib.figure
 
 NAME = re.compile(r"\w[\w-]{0,79}")
+OURS = "save_fig"
 
 
 def save_fig(
@@ -38,7 +39,10 @@ def save_fig(
         return
     with build.outputs.holding_figures():
         figure = _figure_from(plot, figsize)
-    saved = replace(shelved(figure, build.shelf), place=build.places.here().place)
+    saved = shelved(figure, build.shelf)
+    if figure.get_label() == OURS and _narrowed(figure, saved.width):
+        saved = shelved(figure, build.shelf)
+    saved = replace(saved, place=build.places.here().place)
     plt.close(figure)
     for other, earlier in build.figures.items():
         # Names that differ only in case are one file on Windows and macOS.
@@ -71,6 +75,7 @@ def _figure_from(plot: Any, size: tuple[float, float] | None) -> "matplotlib.fig
     if figure is None:
         before = plt.get_fignums()
         ours = plt.figure(figsize=size or SIZE)
+        ours.set_label(OURS)
         # Labels hang outside these margins; the picture is cropped to them after drawing.
         ours.subplots_adjust(left=0.09, right=0.985, bottom=0.13, top=0.97)
         ax = ours.add_subplot()
@@ -90,6 +95,16 @@ def _figure_from(plot: Any, size: tuple[float, float] | None) -> "matplotlib.fig
     if size:
         figure.set_size_inches(size)
     return figure
+
+
+def _narrowed(figure: "matplotlib.figure.Figure", drawn_width: int) -> bool:
+    """Make room for long labels or an outside legend, which would otherwise shrink all the text."""
+    width = figure.get_figwidth()
+    excess = drawn_width / 96 - max(width, SIZE[0])
+    if excess > 0.1 * width:
+        figure.set_figwidth(max(width - excess, 0.55 * width))
+        return True
+    return False
 
 
 def figure_of(thing: Any) -> "matplotlib.figure.Figure | None":

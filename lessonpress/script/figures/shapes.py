@@ -72,11 +72,13 @@ class Shapes(RendererBase):
         face, edge = face_and_edge(gc, rgbFace)
         cleaned = self._cleaned(gc, path, transform, line=rgbFace is None and not gc.get_hatch())
         points = drawn_points(cleaned)
+        # A box plot's median ends on the edge of its box, so look a little way in.
+        probes = (0.8 * points + 0.2 * points[::-1]) if len(points) == 2 else points
         if not len(points) or not (face[3] or edge[3] or gc.get_hatch()):
             return
         pairs = (
             (face, edge),
-            self.painter.dark_pair(face, edge, self.painter.beneath(points), False),
+            self.painter.dark_pair(face, edge, self.painter.beneath(probes), False),
         )
 
         def replay(agg: Any, gc: GraphicsContextBase, zoom: Affine2D, dark: bool) -> None:

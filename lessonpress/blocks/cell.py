@@ -1,0 +1,108 @@
+"""`::: cell LABEL`: a script cell's caption, code and output.
+
+A notebook's own cells are named `#1`, `#2`… by their place among its code cells.
+"""
+
+import re
+
+from markupsafe import Markup
+from msgspec import convert
+from msgspec.structs import replace
+
+from lessonpress.document import Node, plain, walk
+from lessonpress.notes import Notes
+from lessonpress.problems import Mistake, listed, nearest
+from lessonpress.render.code import listing
+from lessonpress.render.fragment import Fragment
+from lessonpress.resolve.scope import Scope
+from lessonpress.results import Cell, CellOutput
+
+FORM_TITLE = re.compile(r"#\s?@title\b(.*?)(\{.*\})?\s*$", re.MULTILINE)  # Colab's
+
+
+def shape(node: Node, notes: Notes) -> Node:
+    if node.children:
+        hint = 'close it on the next line with ":::"; its caption is "#| caption:" in the script'
+        notes.add(node.children[0].line, "a cell block has no text of its own", hint)
+    return node
+
+
+def resolve(node: Node, scope: Scope) -> Node:
+    cell = _find(scope.text(node.text, node.line), scope)
+    if cell.hidden:
+        hint = 'remove its "# hide" line, or this block'
+        raise Mistake(f'the cell "{node.text}" is hidden, so it cannot be shown', hint)
+    if "nooutput" in node.data["options"]:
+        cell = replace(cell, outputs=())
+    return replace(
+        node, children=_caption(cell, node.line, scope), data={**node.data, "cell": cell}
+    )
+
+
+def _find(label: str, scope: Scope) -> Cell:
+    cells = scope.results.cells
+    if re.fullmatch(r"#[1-9]\d{0,5}", label) and scope.script == scope.notes.origin.path:
+        if found := cells[int(label[1:]) - 1 :]:
+            return found[0]
+    labelled = {cell.label: cell for cell in cells if cell.label}
+    if label in labelled:
+        return labelled[label]
+    if not scope.script:
+        raise scope.missing("cell", label, (), "")
+    has = f"; it has {listed(labelled)}" if labelled else ""
+    hint = f'start a cell of {scope.script} with "# %%" and "#| label: {label}"{has}'
+    raise Mistake(f'no cell is labelled "{label}"', nearest(label, labelled, hint))
+
+
+def _caption(cell: Cell, line: int, scope: Scope) -> tuple[Node, ...]:
+    """Its nodes take the block's line; a problem in it is told where the caption is written."""
+    if not cell.caption:
+        return ()
+    # Imported here, because the parser imports the table of blocks.
+    from lessonpress.parse.inlines import inlines
+
+    problems = scope.notes.problems
+    before = len(problems)
+    nodes = inlines(cell.caption, line, {"notes": scope.notes})
+    if any(node.kind == "footnote" for node in walk(nodes)):
+        raise Mistake("a cell's caption cannot cite a footnote", "cite it in the lesson's text")
+    filled = scope.fill(nodes)
+    for index, problem in enumerate(problems[before:], before):
+        if scope.script.endswith(".py"):
+            problems[index] = replace(problem, path=scope.script, line=cell.caption_line, cell=0)
+        elif scope.script == problem.path and not cell.label:
+            problems[index] = replace(problem, line=cell.caption_line)
+        else:
+            problems[index] = replace(
+                problem, detail=f"in {scope.script}: #| caption: {cell.caption}"
+            )
+    return filled
+
+
+def render(node: Node, page: Fragment) -> str:
+    cell, options = convert(node.data["cell"], Cell), node.data["options"]
+    outputs = [(o, _output(o, n, cell, node, page)) for n, o in enumerate(cell.outputs, 1)]
+    shows_code = "nocode" not in options and bool(cell.code)
+    if not (shows_code or outputs or node.children):
+        return ""
+    title = FORM_TITLE.match(cell.code)
+    return page.template(
+        "blocks/cell.html",
+        node=node,
+        code=Markup(listing(f"{cell.code}\n", "python")) if shows_code else "",
+        folded="fold" in options,
+        title=title[1].strip() if title else "",
+        outputs=outputs,
+    )
+
+
+def _output(output: CellOutput, number: int, cell: Cell, node: Node, page: Fragment) -> Markup:
+    """The HTML of the outputs that the template does not set itself."""
+    if output.figure:
+        alt = output.figure.description or plain(node.children) or page.say("cell_figure")
+        return page.figure(output.figure, f"cell.{cell.label or cell.number}.{number}", alt)
+    if output.kind in ("markdown", "latex"):
+        from lessonpress.notebooks.rich_text import rich_text
+
+        return Markup(rich_text(output.text))
+    return Markup(output.text if output.kind == "html" else "")  # cleaned when it was displayed
