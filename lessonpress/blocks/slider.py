@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from lessonpress import limits
 from lessonpress.blocks.options import option, recorded_rows
+from lessonpress.cache.blobs import digest
 from lessonpress.document import Node
 from lessonpress.expressions.formats import check_format, show
 from lessonpress.notes import Notes
@@ -38,14 +39,18 @@ def resolve(node: Node, scope: Scope) -> Node:
         if len(scope.notes.problems) > before:
             start = 0
             break  # the other rows would only repeat it
-    data = {**node.data, "label": option(node, scope, "label") or by, "start": start}
+    label = option(node, scope, "label") or by.replace("_", " ")
+    data = {**node.data, "label": label, "start": start}
     return replace(node, children=tuple(states), data=data)
 
 
 def render(node: Node, page: Fragment) -> str:
     name = page.id()
-    folder = f"{page.path}{name.replace('lp', 'slider', 1)}/"
     states = [page.another(f"{name[3:]}-state").whole(state.children) for state in node.children]
+    labels = [state.text for state in node.children]
+    # Named by content, so that no cache can pair this page with another build's states.
+    version = "" if page.paid else "-" + digest(json.dumps([labels, states]).encode())[:8]
+    folder = f"{page.path}{name.replace('lp', 'slider', 1)}{version}/"
     for index, html in enumerate(states):
         page.publish(f"{folder}{index}.json", json.dumps(html, ensure_ascii=False).encode())
     return page.template(
@@ -54,7 +59,8 @@ def render(node: Node, page: Fragment) -> str:
         id=name,
         folder=folder,
         paid=page.paid,
-        labels=[state.text for state in node.children],
+        labels=labels,
+        widest=max(labels, key=len),
         body=states[node.data["start"]],
     )
 

@@ -15,7 +15,7 @@ from lessonpress.blocks.tree.palette import Palette
 from lessonpress.blocks.tree.steps import Say, Story
 
 _STRETCHED = 'preserveAspectRatio="none" aria-hidden="true"'
-_CURVES = {"yes": "M100 0C100 55 0 10 0 100", "no": "M0 0C0 55 100 10 100 100"}
+_CURVES = {"yes": "M100-9V0C100 52 0 12 0 70V109", "no": "M0-9V0C0 52 100 12 100 70V109"}
 _THICKEST = 9
 
 
@@ -58,11 +58,12 @@ class Cards:
         self._parts.append("</li>")
 
     def _curve(self, path: Path) -> str:
-        """An edge is as thick as the share of rows that take it."""
-        total = self.tree.root.n
-        thickness = 1.5 + _THICKEST * self.tree.nodes[path].n / total if total else 2
+        """An edge is as thick as its share of the rows, and tinted by what they are taken for."""
+        node, total = self.tree.nodes[path], self.tree.root.n
+        thickness = 1.5 + _THICKEST * node.n / total if total else 2
+        tone = f" tree-tinted {self.palette.of(node)}" if node.predicts else ""
         return (
-            f'<svg class="tree-edge" viewBox="0 0 100 100" {_STRETCHED}>'
+            f'<svg class="tree-edge{tone}" viewBox="0 0 100 100" {_STRETCHED}>'
             f'<path d="{_CURVES[path[-1]]}" stroke-width="{thickness:.1f}"/></svg>'
         )
 

@@ -1,18 +1,20 @@
 """Decides what starts folded, and how many levels stand side by side at each width.
 
 A question's two answers either fork, side by side, or stack beneath it like an outline. The top
-levels fork as far as there is room. The browser sizes the cards, so no text is ever measured here.
+levels fork as far as there is room. These are estimates: the browser sizes the cards.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lessonpress.blocks.tree.nodes import Path, Tree
+from lessonpress.blocks.tree.nodes import Branch, Path, Tree
 
 # In rem, as in the stylesheet.
-WIDTHS = (19, 24, 32, 40, 48)
-CARD = 6
-INDENT = 1.75
+WIDTHS = (20, 24, 32, 40, 48)
+LEAF = 6
+QUESTION = 8
+INDENT = 1.9
+LETTER = 0.5
 
 MOST_UNFOLDED_LEAVES = 12
 MOST_UNFOLDED_DEPTH = 6
@@ -36,10 +38,11 @@ def lay_out(tree: Tree, named: Sequence[Sequence[str]]) -> Layout:
     opened = set(questions)
 
     def width(path: Path, forking: int) -> float:
+        card = _least_width(tree.nodes[path])
         if path not in opened:
-            return CARD
+            return card
         below = [width(child, forking) for child in tree.children(path)]
-        return sum(below) if len(path) < forking else INDENT + max(below)
+        return sum(below) if len(path) < forking else max(card, INDENT + max(below))
 
     forks_from = []
     for levels in range(1, len(shown[-1]) + 1):
@@ -48,6 +51,12 @@ def lay_out(tree: Tree, named: Sequence[Sequence[str]]) -> Layout:
             break
         forks_from.append(next(index for index, room in enumerate(WIDTHS) if room >= needed))
     return Layout(folded, questions, forks_from)
+
+
+def _least_width(node: Branch) -> float:
+    """Enough that its words are not broken, nor a long text squeezed into a tower."""
+    letters = max([len(node.title) / 4, *map(len, node.title.split())])
+    return max(LEAF if node.q is None else QUESTION, 1 + LETTER * min(letters, 24))
 
 
 def _folds(tree: Tree, named: list[Path]) -> frozenset[Path]:

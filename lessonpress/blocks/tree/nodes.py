@@ -75,6 +75,7 @@ class Branch(Struct, frozen=True):
     note: str | int | float | None = None
     n: int = 0
     counts: dict[str, int] = {}
+    predicts: str | None = None
     value: float | None = None
     test: Test | None = None
 

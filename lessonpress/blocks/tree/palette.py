@@ -28,5 +28,5 @@ class Palette:
 
     def of(self, node: Branch) -> str:
         if self.classes:
-            return self.tone(self.classes.get(node.title, 0))
+            return self.tone(self.classes.get(node.predicts or node.title, 0))
         return self.tone(round(self.place(node.value or 0) * (SHADES - 1)))

@@ -23,7 +23,7 @@ __all__ = ["record_tree"]
 
 
 def record_tree(
-    key: str,
+    key: str | None,
     model: Any,
     X: Any,
     y: Any,
@@ -40,6 +40,7 @@ def record_tree(
 ) -> dict[str, Any]:
     """Record a fitted tree for `::: tree KEY`, and return its nested nodes.
 
+    key: None only returns the nodes, as for the rows of a slider.
     model: a decision tree, a forest (with `tree`), or a Pipeline or search that ends in one.
     X, y: the rows that it was fitted on, as they were given to `fit`.
     labels, units: by column name or position; "y" stands for a regression's target.
@@ -59,11 +60,12 @@ def record_tree(
         outcomes = find_outcomes(fitted, y, sample_weight, classes, positive, naming)
         columns = describe_columns(fitted, naming)
         readings = find_readings(fitted, columns, naming)
-        naming.refuse_unused()
+        naming.refuse_misspelt()
         root, features = grow(fitted, readings, outcomes, naming)
         root["model"] = outcomes.summary() | {
             "features": [feature.summary() for feature in features],
             "scatter": scatter(features, columns, outcomes, points),
         }
-    record(key, root)
+    if key is not None:
+        record(key, root)
     return root

@@ -60,9 +60,12 @@ def _join(stem: str, group: list[Feature], naming: Naming) -> Feature:
     ticked = np.array([flag.values for flag in group])
     values = np.where(ticked.any(axis=0), ticked.argmax(axis=0), len(group)).astype(float)
     category = Feature(stem, naming.label(stem), "category", values, levels)
-    if [level.lower() for level in levels] in (["yes"], ["true"]):
+    answers, has_rest = [level.lower() for level in levels], (values == len(group)).any()
+    if answers in (["yes"], ["true"]):
         category.levels = [naming.say("yes"), naming.say("no")]
-    elif (values == len(group)).any():
+    elif answers in (["no", "yes"], ["false", "true"]) and not has_rest:
+        category.levels = [naming.say("no"), naming.say("yes")]
+    elif has_rest:
         category.unnamed_level = len(group)
         category.levels.append(naming.say("other"))
     return category

@@ -6,13 +6,14 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
+from pandas.api.types import infer_dtype, is_numeric_dtype
 
 from lessonpress.problems import Mistake
 from lessonpress.script.trees.fitted import Array, Fitted, as_numbers
 from lessonpress.script.trees.naming import Naming, amount
 
 MOST_DECIMALS = 6
+NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")  # in a column of objects
 # A column with such a name holds a kind of thing, even if it is coded 0 and 1: "Sex?" asks nothing.
 KINDS = (
     *("sex", "gender", "colour", "color", "type", "kind", "class", "category", "group"),
@@ -64,7 +65,8 @@ class Feature:
     def as_category(self, names: dict[Any, str] | None = None) -> "Feature":
         """The same column, for when its numbers are only codes."""
         codes, found = pd.factorize(self.values, sort=True)
-        levels = [str((names or {}).get(value) or self.show(value, 10)) for value in found]
+        numbers = [amount(value, 10, self.unit, grouped=False) for value in found]
+        levels = [str((names or {}).get(v, text)) for v, text in zip(found, numbers, strict=True)]
         return Feature(self.name, self.label, "category", _indices(codes), levels)
 
     def summary(self) -> dict[str, Any]:
@@ -104,16 +106,17 @@ def describe_columns(fitted: Fitted, naming: Naming) -> dict[int, Feature]:
 
 
 def _describe(name: Any, position: int, column: Any, naming: Naming, encoded: bool) -> Feature:
-    given = naming.find("labels", name, position)
+    keys = (name, position) if isinstance(name, str) else (name,)
+    given = naming.find("labels", *keys)
     unnamed = not isinstance(name, str) and not given
-    label = naming.say("column", number=str(name)) if unnamed else naming.label(str(name), position)
-    names = naming.find("categories", name, position)
+    label = naming.say("column", number=str(name)) if unnamed else naming.label(str(name), *keys)
+    names = naming.find("categories", *keys)
     if names is not None and not isinstance(names, dict):
         raise Mistake(
             f"categories[{name!r}] must be a dict", 'name each code, as in {0: "low", 1: "high"}'
         )
     answers = [naming.say("no"), naming.say("yes")]
-    if encoded and not is_numeric_dtype(column):
+    if encoded and not is_numeric_dtype(column) and infer_dtype(column) not in NUMBERS:
         codes, found = pd.factorize(column.map(str, na_action="ignore").astype(object), sort=True)
         names = {str(code): text for code, text in (names or {}).items()}
         levels = [str(names.get(level, level)) for level in found]
@@ -122,7 +125,7 @@ def _describe(name: Any, position: int, column: Any, naming: Naming, encoded: bo
         return Feature(str(name), label, "category", _indices(codes), levels)
 
     feature = Feature(str(name), label, "number", as_numbers(column))
-    feature.unit = naming.unit(name, position)
+    feature.unit = naming.unit(*keys)
     feature.precision = np.float32 if str(column.dtype).lower() == "float32" else float
     if names:
         return feature.as_category(names)

@@ -30,6 +30,10 @@ class Fitted:
     inputs: dict[int, Array]  # by position, each input that the tree asks about, as it arrives
     leaves: Array  # the leaf of each row
 
+    @property
+    def column_names(self) -> list[str]:
+        return [str(name) for name in self.table.columns] if self.named else []
+
     def transform(self, table: Any) -> Any:
         return _through(self.steps, table if self.named else table.to_numpy())
 
@@ -43,7 +47,7 @@ class Fitted:
         return self.transform(table)
 
     def input_names(self) -> list[str]:
-        names = [str(name) for name in self.table.columns] if self.named else None
+        names = self.column_names or None
         try:
             for step in self.steps:
                 names = list(step.get_feature_names_out(names))
@@ -57,6 +61,8 @@ def find_tree(model: Any, rows: Any, number: int | None) -> Fitted:
     steps, last = _unwrap(model)
     estimator = _choose(last, number)
     _check_size(estimator)
+    if hasattr(rows, "to_dicts"):  # Polars
+        rows = pd.DataFrame(rows.to_dicts())
     named = isinstance(rows, pd.DataFrame)
     try:
         inputs = _through(steps, rows)
@@ -67,13 +73,13 @@ def find_tree(model: Any, rows: Any, number: int | None) -> Fitted:
     used = np.unique(estimator.tree_.feature[estimator.tree_.children_left >= 0]).tolist()
     if issparse(rows) and not steps:
         rows = rows.tocsc()
-        table = pd.DataFrame({i: input_column(rows, i) for i in range(rows.shape[1]) if i in used})
+        table = pd.DataFrame({i: input_column(rows, i) for i in used})
     elif named:
         table = rows
     elif issparse(rows) or np.ndim(rows) != 2:
         table = None
     else:
-        table = pd.DataFrame(rows, columns=getattr(rows, "columns", None)).infer_objects()
+        table = pd.DataFrame(rows).infer_objects()
     inputs = inputs.tocsc() if issparse(inputs) else inputs
     columns = {i: input_column(inputs, i) for i in used}
     in_forest = estimator is not last

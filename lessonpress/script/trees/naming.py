@@ -67,9 +67,15 @@ class Naming:
             return names[0]
         return self.say("or", first=", ".join(names[:-1]), last=names[-1])
 
-    def refuse_unused(self) -> None:
+    def refuse_misspelt(self) -> None:
+        """Other unknown names pass, since one dict may serve trees on different columns."""
         for option, given in self.given.items():
-            refuse_unknown(option, given, self.asked, "column")
+            unnamed = sorted(key for key in self.asked - given.keys() if isinstance(key, str))
+            bare = {_gist(key): key for key in unnamed}
+            for key in (key for key in given if key not in self.asked):
+                if close := get_close_matches(_gist(str(key)), bare, n=1, cutoff=0.84):
+                    message = f'{option} names "{key}", but there is no such column'
+                    raise Mistake(message, f'did you mean "{bare[close[0]]}"?')
 
 
 def refuse_unknown(option: str, given: Iterable[Any], known: Iterable[Any], noun: str) -> None:
@@ -105,6 +111,10 @@ def amount(value: float, decimals: int, unit: str = "", grouped: bool = True) ->
     if "{}" in unit:
         return unit.replace("{}", sign + digits)
     return sign + digits + (unit if unit[:1] in ("", "%", "°") else f" {unit}")
+
+
+def _gist(name: str) -> str:
+    return name.partition(" (")[0].strip().lower()
 
 
 def _by_key(option: str, given: Any) -> dict[Any, Any]:

@@ -93,7 +93,7 @@ class Numbers(Outcomes):
             learned = values[ends.index]
             check_target((ends["min"] - slack <= learned) & (learned <= ends["max"] + slack))
         self.values = values.tolist()
-        keys = ["y"] if name is None else [name, "y"]
+        keys = [key for key in (name, "y") if key is not None and key not in fitted.column_names]
         self.label = self.naming.find("labels", *keys) or plain_name(str(name or ""))
         self.unit = self.naming.unit(*keys)
         self.low, self.high = float(values.min()), float(values.max())
@@ -151,7 +151,8 @@ def _class_names(labels: list[Any], given: Any) -> list[str]:
                 f"give a name for each of {labels[:12]}, in that order, or a dict",
             )
         given = dict(zip(labels, given, strict=True))
-    refuse_unknown("classes", given or {}, labels, "class")
+    if given and not all(label in given for label in labels):  # else it has names to spare
+        refuse_unknown("classes", given, labels, "class")
     plain = [f"{label:.0f}" if isinstance(label, float) else str(label) for label in labels]
     names = [str((given or {}).get(label, name)) for label, name in zip(labels, plain, strict=True)]
     if len(set(names)) < len(names):

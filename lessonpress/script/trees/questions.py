@@ -109,7 +109,9 @@ def ask_category(
         if alphabetical := early == set(in_order[: len(early)]):
             yes_is_left = first
 
-    named = sorted(sides[yes_is_left] - {MISSING})
+    # In the encoder's order, so that sizes read "small or medium".
+    encoded = reading.known[np.argsort(reading.seen, kind="stable")].astype(int).tolist()
+    named = [level for level in encoded if level in sides[yes_is_left]]
     names = [feature.levels[level] for level in named]
     if alphabetical:
         names = [naming.say("alphabetical", value=max(names))]

@@ -112,7 +112,7 @@ def _is_encoded(fitted: Fitted, source: int, feature: Feature, made: list[int]) 
         return True
     for position in made:
         below, at, above = input_column(inputs, position).reshape(3, -1)
-        if (~_same(below, at) & ~_same(above, at)).any():
+        if (_same(below, above) & ~_same(below, at) & ~_same(above, at)).any():
             return True
     return False
 

@@ -5,27 +5,55 @@ Lessonpress.widget(".slider", (slider) => {
   const body = slider.querySelector(".slider-state");
   const labels = JSON.parse(slider.dataset.labels);
   const states = new Map();
+  let shown = Number(input.defaultValue);
+  let busy = false;
 
-  function state(index) {
-    if (!states.has(index)) {
-      const path = `${slider.dataset.folder}${index}.json`;
-      const loading = Lessonpress.load(path, "sealed" in slider.dataset).then((file) => file.json());
-      states.set(index, loading);
-      loading.catch(() => states.delete(index));
+  // The state's HTML, or null if it cannot be had.
+  async function fetchState(index) {
+    try {
+      if (!states.has(index)) {
+        const path = `${slider.dataset.folder}${index}.json`;
+        states.set(index, await (await Lessonpress.load(path, "sealed" in slider.dataset)).json());
+      }
+      return states.get(index);
+    } catch {
+      return null;
     }
-    return states.get(index);
   }
 
-  input.addEventListener("input", async () => {
-    const index = input.valueAsNumber;
-    output.textContent = labels[index];
-    input.setAttribute("aria-valuetext", labels[index]);
-    const html = await state(index).catch(() => null);
-    if (index !== input.valueAsNumber) return;
-    body.style.minHeight = `${body.offsetHeight}px`;
+  // Fetches the figures for the reader's theme before they show, so that a drag does not flicker.
+  function figuresReady(content) {
+    const dark = body.querySelector("img.only-dark")?.offsetWidth;
+    const images = [...content.querySelectorAll(`img.only-${dark ? "dark" : "light"}[src]`)];
+    for (const image of images) image.loading = "eager";
+    const patience = new Promise((resolve) => setTimeout(resolve, 400));
+    return Promise.race([patience, Promise.allSettled(images.map((image) => image.decode()))]);
+  }
+
+  async function show(index) {
+    const html = await fetchState(index);
+    const content = document.createElement("div");
     // Never leave one state's numbers under another's label.
-    if (html === null) body.textContent = Lessonpress.say("slider_failed");
-    else body.innerHTML = html;
+    if (html === null) content.textContent = Lessonpress.say("slider_failed");
+    else content.innerHTML = html;
+    await figuresReady(content);
+    // It grows but never shrinks, so the text below stays put while the reader drags.
+    if (!body.querySelector('[aria-expanded="true"]')) body.style.minHeight = `${body.offsetHeight}px`;
+    body.replaceChildren(...content.childNodes);
+    output.textContent = labels[index];
     Lessonpress.enhance(body);
-  });
+  }
+
+  // One state at a time: a fast drag skips those that it only passes over.
+  async function catchUp() {
+    input.setAttribute("aria-valuetext", labels[input.value]);
+    if (busy) return;
+    body.ariaBusy = busy = true;
+    while (shown !== input.valueAsNumber) await show((shown = input.valueAsNumber));
+    body.ariaBusy = busy = false;
+  }
+
+  input.addEventListener("input", catchUp);
+  addEventListener("resize", () => (body.style.minHeight = ""));
+  if (shown !== input.valueAsNumber) catchUp(); // moved before this script arrived
 });

@@ -8,7 +8,11 @@ Lessonpress.widget(".tree-trace", (form) => {
   const frame = tree.querySelector(".tree-frame");
   const marker = tree.querySelector(".tree-you");
   const axes = frame ? JSON.parse(frame.dataset.axes) : [];
+  // On a slider, the reader's row outlives each tree, so that they can watch its path change.
+  const slider = tree.closest(".slider");
+  const kept = slider && (slider.tracedRow ??= new Map());
 
+  const entry = (field) => field.selectedOptions?.[0].text ?? field.value;
   const textOf = (node, part) => node.querySelector(`:scope > .tree-card > ${part}`).textContent;
 
   function element(tag, ...content) {
@@ -20,6 +24,13 @@ Lessonpress.widget(".tree-trace", (form) => {
   function isYes(test, value) {
     if (value === null) return test.missing;
     return test.among?.includes(value) ?? (value <= test.at_most || value > test.above);
+  }
+
+  // The model's cut, with as many digits as it takes to show which side the value is on.
+  function cutFor(test, value) {
+    const cut = test.at_most ?? test.above;
+    const short = Number(cut.toPrecision(6));
+    return value <= short === value <= cut ? short : cut;
   }
 
   function clear() {
@@ -36,6 +47,7 @@ Lessonpress.widget(".tree-trace", (form) => {
       return verdict.replaceChildren(element("p", say("tree_needs", { label })));
     }
     tree.dispatchEvent(new Event("tree:whole"));
+    for (const field of kept ? fields : []) kept.set(field.dataset.name, entry(field));
     const row = fields.map(({ value }) => (value === "" ? null : Number(value)));
     const reasons = element("ol");
     let node = tree.querySelector(".tree-node");
@@ -51,10 +63,9 @@ Lessonpress.widget(".tree-trace", (form) => {
       path += yes ? "y" : "n";
       // Between the printed number and the model's cut, the answer would look wrong unexplained.
       const surprising = value !== null && !test.among && yes !== value <= test.shown;
-      const cut = Number((test.at_most ?? test.above)?.toPrecision(10));
-      const aside = surprising ? ` ${say("tree_exact", { cut })}` : "";
+      const aside = surprising ? ` ${say("tree_exact", { cut: cutFor(test, value) })}` : "";
       const answer = element("strong", textOf(node, ".tree-answer"));
-      reasons.append(element("li", `${question} `, answer, aside));
+      reasons.append(element("li", `${question}\u00a0`, answer, aside));
     }
     const words = element("strong", say("tree_verdict", { verdict: textOf(node, "b") }));
     const evidence = say("tree_evidence", { note: textOf(node, "small") });
@@ -86,4 +97,12 @@ Lessonpress.widget(".tree-trace", (form) => {
     follow();
   });
   tree.addEventListener("tree:step", clear);
+
+  for (const field of fields.filter(({ dataset }) => kept?.has(dataset.name))) {
+    const wanted = kept.get(field.dataset.name);
+    if (field.options) for (const option of field.options) option.selected ||= option.text === wanted;
+    else field.value = wanted;
+  }
+  // Later, because the tree's own set-up has to come first.
+  if (kept?.size) queueMicrotask(follow);
 });

@@ -60,7 +60,6 @@ Lessonpress.widget(".tree", (tree) => {
     unfold.textContent = unfolded ? Lessonpress.say("tree_fold") : invitation;
     for (const button of diagram.querySelectorAll("button")) fold(button, !unfolded);
     if (unfolded) show(last, false);
-    else unfold.scrollIntoView({ block: "nearest" });
   });
 
   show(Number(tree.dataset.step));

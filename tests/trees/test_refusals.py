@@ -1,0 +1,69 @@
+"""What `record_tree` refuses, and what it says."""
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_iris
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from lessonpress import record_tree
+from lessonpress.problems import Mistake
+
+ALL_X, ALL_Y = load_iris(return_X_y=True, as_frame=True)
+X, Y = ALL_X[::2], ALL_Y[::2]
+TREE = DecisionTreeClassifier(random_state=0).fit(X, Y)
+BALANCED = DecisionTreeClassifier(class_weight={0: 1, 1: 2, 2: 3}).fit(X, Y)
+FOREST = RandomForestClassifier(2, random_state=0).fit(X, Y)
+LINE = np.arange(20_001.0)[:, None]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "words"),
+    [
+        ((DecisionTreeClassifier(), X, Y), {}, "is not fitted"),
+        ((make_pipeline(StandardScaler(), DecisionTreeClassifier()), X, Y), {}, "is not fitted"),
+        ((GridSearchCV(TREE, {}), X, Y), {}, "no fitted tree"),
+        ((LinearRegression().fit(X, Y), X, Y), {}, "cannot draw a LinearRegression"),
+        ((FOREST, X, Y), {}, "tree=0 to tree=1"),
+        ((FOREST, X[:20], Y[:20]), {"tree": 0}, "are not those rows"),
+        ((TREE, X, Y), {"tree": 0}, "this is one tree"),
+        ((TREE, ALL_X, ALL_Y), {}, "fitted on 75 rows, and these 150"),
+        ((BALANCED, ALL_X, ALL_Y), {}, "fitted on 75 rows, and these 150"),
+        ((TREE, ALL_X[1::2], ALL_Y[1::2]), {}, "not the rows that the tree was fitted on"),
+        ((TREE, X, Y[::-1]), {}, "y is not the target"),
+        ((BALANCED, X, Y[::-1]), {}, "y is not the target"),
+        ((DecisionTreeRegressor().fit(X, Y), X, Y + 1), {}, "y is not the target"),
+        ((TREE, X, Y[1:]), {}, "X has 75 rows, but y has 74"),
+        ((TREE, X.iloc[:, :3], Y), {}, "cannot read these rows"),
+        ((DecisionTreeRegressor().fit(X, X), X, X), {}, "predicts 4 targets"),
+        ((DecisionTreeRegressor().fit(LINE, LINE), LINE, LINE), {}, "up to 20,000 leaves"),
+        ((TREE, X, Y), {"labels": {"petal width": "Width"}}, "petal width (cm)"),
+        ((TREE, X, Y), {"units": "cm"}, "units must be a dict"),
+        ((TREE, X, Y), {"classes": {"0": "setosa"}}, "no such class"),
+        ((TREE, X, Y), {"classes": ["a", "b"]}, "each of the tree's 3 classes"),
+        ((TREE, X, Y), {"classes": ["a", "a", "b"]}, "the same name"),
+        ((TREE, X, Y), {"wording": {"at_most": "{name}"}}, "cannot be filled in"),
+    ],
+)
+def test_refusal(arguments, options, words):
+    with pytest.raises(Mistake) as refusal:
+        record_tree(None, *arguments, **options)
+    assert words in f"{refusal.value.message} {refusal.value.hint}"
+
+
+def test_rows_left_out_by_a_zero_weight_are_accepted_with_the_weights():
+    weights = np.arange(150) % 2
+    model = DecisionTreeClassifier().fit(ALL_X, ALL_Y, sample_weight=weights)
+    root = record_tree(None, model, ALL_X, ALL_Y, sample_weight=weights)
+    assert (root["n"], root["model"]["learned_from"]) == (150, 75)
+
+
+def test_one_dict_of_labels_serves_trees_on_different_columns():
+    labels = {name: name.upper() for name in X.columns}
+    petals = X.iloc[:, 2:]
+    model = DecisionTreeClassifier().fit(petals, Y)
+    assert record_tree(None, model, petals, Y, labels=labels)["q"].startswith("PETAL")

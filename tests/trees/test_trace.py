@@ -1,0 +1,57 @@
+"""Try your own row."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+from trees.by_hand import same_groups
+
+TRY_ROWS = """(tree, rows) => rows.map((row) => {
+  for (const field of tree.querySelectorAll("[data-name]")) {
+    const value = row[field.dataset.name], text = {true: "yes", false: "no"}[value] ?? value;
+    if (field.options) field.value = [...field.options].find((o) => o.text === text).value;
+    else field.value = value ?? "";
+  }
+  tree.querySelector("form").dispatchEvent(new Event("input"));
+  return [...tree.querySelectorAll(".tree-node.tree-lit")].map((node) => node.classList[1]).join();
+})"""
+
+
+@pytest.mark.parametrize("key", ["mixed", "bare"])
+def test_it_agrees_with_apply_on_a_thousand_rows(forest, reader, key):
+    rows = json.loads(forest.command("records", "trees/one", "--json")[1])[f"{key}_trials"]
+    paths = reader.open(forest.site, "trees/trace/").locator(f"#{key}").evaluate(TRY_ROWS, rows)
+    assert len(rows) == 1000
+    assert len(set(paths)) > 30
+    assert same_groups(paths, [row["leaf"] for row in rows])
+
+
+def test_it_compares_in_float32_and_explains_a_surprise(forest, reader):
+    tree = reader.open(forest.site, "trees/trace/").locator("#tiny")
+    verdict = tree.get_by_role("status")
+    tree.get_by_label("Column 0").fill("0.200000008")
+    expect(verdict).to_contain_text("The tree predicts “A”")
+    expect(verdict).to_contain_text("exact cut is at 0.20000001")
+    tree.get_by_label("Column 0").fill("0.20000002")
+    expect(verdict).to_contain_text("The tree predicts “B”")
+    expect(verdict).not_to_contain_text("exact cut")
+
+
+def test_the_path_lights_up_in_the_tree_and_the_plot(forest, reader):
+    tree = reader.open(forest.site).locator("#churn")
+    tree.get_by_label("Time as a customer (months)").fill("3")
+    tree.get_by_label("Monthly bill ($)").fill("100")
+    expect(tree.get_by_role("status")).to_contain_text("The tree predicts “churns”")
+    expect(tree.locator(".tree-lit > div > .tree-answer")).to_have_text(["yes", "no"])
+    expect(tree.locator(".tree-you")).to_be_visible()
+    expect(tree.locator(".tree-later")).to_have_count(0)
+    tree.locator(".tree-frame").click()
+    expect(tree.get_by_role("status")).to_contain_text("The tree predicts “stays”")
+    tree.get_by_role("button", name="Back").click()
+    expect(tree.locator(".tree-lit")).to_have_count(0)
+
+
+def test_a_value_that_the_model_needs_is_asked_for(forest, reader):
+    tree = reader.open(forest.site).locator("#marked")
+    tree.get_by_label("Pca0").fill("")
+    expect(tree.get_by_role("status")).to_contain_text("needs a number for “Pca0")
