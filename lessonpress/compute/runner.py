@@ -1,59 +1,109 @@
-"""Runs each script in a process of its own."""
+"""Decides which scripts have to run, and answers for the rest from the cache."""
 
-import sys
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from msgspec import msgpack
-
+from lessonpress.compute.environment import script_environment, search_path
+from lessonpress.compute.facts import Survey
 from lessonpress.compute.listener import Listener
+from lessonpress.compute.store import Entry, Store
 from lessonpress.results import Run, Script
+from lessonpress.script.watch.territory import Territory
 
-PROGRAM = """
-import os, sys
-from pathlib import Path
-from msgspec import msgpack
-from lessonpress.cache.blobs import Shelf
-from lessonpress.problems import Failed
-from lessonpress.results import Run, Script
-from lessonpress.script.execute import execute
-root, script = Path(sys.argv[1]), Script(*sys.argv[2:4])
-os.environ["MPLBACKEND"] = "agg"
-os.chdir(root / script.folder)
-sys.path[:1] = [str((root / script.path).parent), str(root / "lessons_compute")]
-shelf = Shelf(root, ".lessonpress/runs")
-try:
-    run = Run(shelf.store(execute(script, root, shelf)), ran=True)
-except Failed as failed:
-    run = Run(None, failed.problems, ran=True)
-(root / ".lessonpress/runs/answer").write_bytes(msgpack.encode(run))
-"""
+if TYPE_CHECKING:
+    from lessonpress.compute.schedule import Schedule
+
+_MOST_ROUNDS = 5  # of scripts reading what other scripts write
 
 
 class Runner:
+    """Serves any number of builds: call `prepare` and then `run` for each."""
+
     def __init__(self, root: Path, jobs: int, listener: Listener, time_limit: float = 600) -> None:
-        self.root, self.listener = root, listener
+        self.root, self._jobs = root.resolve(), jobs
+        self._listener, self._time_limit = listener, time_limit
+        self._store = Store(self.root)
+        self._prepared = False
+        # The build under way: each script is in one of these, by its path.
+        self._fresh: dict[str, Entry] = {}
+        self._reasons: dict[str, str] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        pass
+        if "_schedule" in vars(self):
+            self._schedule.close()
+        self._store.close()
 
     def prepare(self, scripts: Sequence[Script], force: Collection[str] = ()) -> None:
-        pass
+        """Find the stale scripts and start importing for them. Runs none of the author's code."""
+        self._store.load()
+        self._fresh, self._reasons = {}, dict.fromkeys(force, "asked to run again")
+        self._prepared = True
+        if stale := self._stale(scripts):
+            self._schedule.load_for(stale)
 
     def run(self, scripts: Sequence[Script], skip: Collection[str] = ()) -> dict[str, Run]:
-        import subprocess
+        """Each script's result by its path. A stale script in `skip` is not run, and has none."""
+        if not self._prepared:
+            self.prepare(scripts)
+        self._prepared = False
+        ran = self._compute(scripts, skip)
+        return {
+            path: self._fresh[path].run(path in ran) if path in self._fresh else Run(None)
+            for path in (script.path for script in scripts)
+        }
 
-        runs = {script.path: Run(None) for script in scripts}
-        (self.root / ".lessonpress/runs").mkdir(parents=True, exist_ok=True)
+    def _compute(self, scripts: Sequence[Script], skip: Collection[str]) -> set[str]:
+        ran: set[str] = set()
+        for rounds_left in reversed(range(_MOST_ROUNDS)):
+            if not (due := [script for script in self._stale(scripts) if script.path not in skip]):
+                break
+            for script in due:
+                self._schedule.add(script, self._reasons.pop(script.path))
+            for path, entry in self._schedule.advance(wait=True):
+                self._fresh[path] = entry
+                self._store.keep(path, entry)
+                ran.add(path)
+            if rounds_left:
+                self._find_overtaken()
+        self._store.prune(self._fresh)
+        return ran
+
+    def _find_overtaken(self) -> None:
+        """One script may have written what another had read."""
+        survey = self._survey()
+        for path, entry in list(self._fresh.items()):
+            if reason := entry.change(survey, own_writes=False):
+                self._reasons[path] = reason
+                del self._fresh[path]
+
+    def _stale(self, scripts: Sequence[Script]) -> list[Script]:
+        survey = self._survey()
         for script in scripts:
-            if script.path not in skip:
-                self.listener.started(script.path, "first run")
-                command = [sys.executable, "-c", PROGRAM, str(self.root), script.path, script.folder]
-                subprocess.run(command, check=True)
-                answer = (self.root / ".lessonpress/runs/answer").read_bytes()
-                runs[script.path] = msgpack.decode(answer, type=Run)
-        return runs
+            if script.path not in self._fresh and script.path not in self._reasons:
+                self._judge(script.path, survey)
+        return [script for script in scripts if script.path in self._reasons]
+
+    def _judge(self, path: str, survey: Survey) -> None:
+        if not (entry := self._store.entries.get(path)):
+            self._reasons[path] = "first run"
+        elif reason := entry.change(survey) or entry.always:
+            self._reasons[path] = reason
+        else:
+            self._fresh[path] = entry
+
+    def _survey(self) -> Survey:
+        territory = Territory(str(self.root), search_path())
+        return Survey(territory, script_environment(), self._store.digests)
+
+    @cached_property
+    def _schedule(self) -> "Schedule":
+        from lessonpress.compute.schedule import Schedule
+
+        return Schedule(
+            self.root, self._jobs, self._time_limit, self._store, self._listener, self._survey
+        )

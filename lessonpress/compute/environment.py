@@ -1,0 +1,47 @@
+"""The surroundings that every script gets, whatever shell the build was started from."""
+
+import os
+import sys
+
+from lessonpress.script.watch.journal import SETTINGS
+from lessonpress.script.watch.territory import PACKAGE
+
+_STARTUP = os.path.join(PACKAGE, "script", "watch", "startup")
+
+_FIXED = {
+    "PYTHONHASHSEED": "0",  # so that a set is in the same order in every build
+    "PYTHONUTF8": "1",
+    "PYTHONIOENCODING": "utf-8",
+    "MPLBACKEND": "agg",
+}
+# Scripts already run side by side, and sums shared among threads round differently on each machine.
+_THREADS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "NUMEXPR_NUM_THREADS",
+)
+_DROPPED = ("PYTHONINSPECT", "PYTHONSAFEPATH", SETTINGS)
+
+# Read by compiled code, where the watcher cannot see it.
+ALWAYS_READ = (*_THREADS, "PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINTMAXSTRDIGITS")
+
+
+def script_environment() -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if name not in _DROPPED}
+    folders = [folder for folder in inherited.get("PYTHONPATH", "").split(os.pathsep) if folder]
+    python_path = os.pathsep.join([_STARTUP, *map(os.path.abspath, folders)])
+    return dict.fromkeys(_THREADS, "1") | inherited | _FIXED | {"PYTHONPATH": python_path}
+
+
+def search_path() -> list[str]:
+    """Our own import path, less the folder that the command happened to start from."""
+    inherited = sys.path if sys.flags.safe_path else sys.path[1:]
+    return list(dict.fromkeys([*map(os.path.abspath, inherited), os.path.dirname(PACKAGE)]))
+
+
+def start_method() -> str:
+    # On macOS the system's libraries are not safe to use after a fork.
+    forks = sys.platform == "linux" and os.environ.get("LESSONPRESS_START") != "spawn"
+    return "fork" if forks else "spawn"

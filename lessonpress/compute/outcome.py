@@ -1,0 +1,62 @@
+"""Reads what an ended job left in its folder."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import DecodeError, Struct, msgpack
+
+from lessonpress.compute.facts import Survey
+from lessonpress.compute.faults import fault, said
+from lessonpress.compute.settle import Settlement
+from lessonpress.compute.store import Entry
+from lessonpress.problems import listed
+from lessonpress.script.launch import messages
+from lessonpress.script.launch.messages import Answer, Ended, Job
+from lessonpress.script.watch.journal import read_journal
+
+
+class Outcome(Struct, frozen=True):
+    entry: Entry
+    remarks: str  # for the author's terminal
+    moved: str  # what changed during the run, so that its result cannot be trusted
+    parent_outdated: bool
+
+
+def outcome(job: Job, ended: Ended, root: Path, survey: Survey) -> Outcome:
+    folder = root / job.folder
+    answer = _answer(folder) or Answer(None, [], (fault(job, ended, root),))
+    journal = read_journal(str(folder / messages.JOURNAL))
+    settled = Settlement(journal, survey)
+    settled.add("code", job.script.path)
+    always = settled.always if journal else "what it read last time could not be noted"
+    with suppress(OSError):
+        if answer.results and bytes(root) in (root / answer.results.path).read_bytes():
+            settled.add("place")
+    remarks = [said(folder)]
+    if ended.cause == "lingered":
+        remarks.append("stopped a thread or process that the script left running")
+    if settled.hosts:
+        remarks.append(
+            f"this script reads from the network ({listed(settled.hosts, 1)}), so every build runs "
+            "it again.\nTo keep a local copy, save the data once under lessons_compute/ and read "
+            "that file."
+        )
+    entry = Entry(
+        settled.facts(),
+        settled.imports,
+        answer.results,
+        answer.blobs,
+        settled.reads(),
+        ended.seconds,
+        always,
+        answer.problems,
+    )
+    moved = settled.moved if folder.is_dir() else "the cache"
+    return Outcome(entry, "\n".join(filter(None, remarks)), moved, settled.parent_outdated)
+
+
+def _answer(folder: Path) -> Answer | None:
+    try:
+        return msgpack.decode((folder / messages.ANSWER).read_bytes(), type=Answer)
+    except (OSError, DecodeError):
+        return None

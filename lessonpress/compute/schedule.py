@@ -1,0 +1,151 @@
+"""Runs the scripts that it is given, a few at a time. Loaded only when one has to run."""
+
+import queue
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from threading import Thread
+
+from msgspec.structs import replace
+
+from lessonpress.compute.facts import Survey
+from lessonpress.compute.listener import Listener
+from lessonpress.compute.outcome import outcome
+from lessonpress.compute.parents import Parent, Parents
+from lessonpress.compute.store import BLOBS, Entry, Store
+from lessonpress.compute.wants import Wants, wants
+from lessonpress.results import Script
+from lessonpress.script.launch.messages import JOURNAL, Cancel, Ended, Job
+
+_MOST_TRIES = 3  # for a script whose inputs keep changing under it
+
+
+@dataclass
+class Task:
+    script: Script
+    reason: str
+    wants: Wants
+    seconds: float  # last time
+    tries: int = 0
+
+    def rank(self) -> tuple[int, float]:
+        """Those with fewer libraries run while the rest are imported; then the longest first."""
+        return len(self.wants.libraries), -self.seconds
+
+
+@dataclass
+class Started:
+    task: Task
+    job: Job
+    parent: Parent
+    cancelled: bool = False
+
+
+class Schedule:
+    def __init__(
+        self,
+        root: Path,
+        jobs: int,
+        time_limit: float,
+        store: Store,
+        listener: Listener,
+        survey: Callable[[], Survey],
+    ) -> None:
+        self._root, self._jobs, self._time_limit = root, jobs, time_limit
+        self._store, self._listener, self._survey = store, listener, survey
+        self._parents = Parents(root)
+        self._waiting: dict[str, Task] = {}
+        self.started: dict[str, Started] = {}  # by job folder
+        self._ended: queue.SimpleQueue[Ended] = queue.SimpleQueue()
+        self._threads: list[Thread] = []
+        self._numbers = count()
+        self.on_end: Callable[[], None] = lambda: None  # called from another thread
+
+    def busy(self) -> set[str]:
+        """The scripts that are waiting or running."""
+        running = (started for started in self.started.values() if not started.cancelled)
+        return {started.task.script.path for started in running} | self._waiting.keys()
+
+    def load_for(self, scripts: Iterable[Script], every: bool = False) -> None:
+        """Start importing for the script that would run first, or for every one."""
+        tasks = sorted((self._task(script, "") for script in scripts), key=Task.rank)
+        for task in tasks if every else tasks[:1]:
+            self._parents.loading(task.wants)
+
+    def add(self, script: Script, reason: str) -> None:
+        self._waiting[script.path] = self._task(script, reason)
+        self._listener.queued(script.path)
+
+    def cancel(self, path: str) -> None:
+        if path in self.busy():
+            self._listener.finished(path, 0, "cancelled")
+        self._waiting.pop(path, None)
+        for folder, started in self.started.items():
+            if started.task.script.path == path and not started.cancelled:
+                started.cancelled = True
+                started.parent.send(Cancel(folder))
+
+    def advance(self, wait: bool) -> Iterator[tuple[str, Entry]]:
+        """Start what can start, and give the scripts that have finished; with `wait`, all."""
+        self._fill()
+        while self.started and (wait or not self._ended.empty()):
+            try:
+                ended = self._ended.get(timeout=0.5)  # on Windows, Ctrl-C waits for this
+            except queue.Empty:
+                continue
+            started = self.started.pop(ended.folder)
+            self._fill()
+            if not started.cancelled and (entry := self._finish(started, ended)):
+                yield started.task.script.path, entry
+            shutil.rmtree(self._root / ended.folder, ignore_errors=True)
+            self._fill()
+        while self._threads and not self.started:
+            self._threads.pop().join()
+
+    def close(self) -> None:
+        paths = self.busy()
+        self._parents.close()
+        for path in paths:
+            self._listener.finished(path, 0, "cancelled")
+
+    def _task(self, script: Script, reason: str) -> Task:
+        last = self._store.entries.get(script.path)
+        return Task(script, reason, wants(script, self._root), last.seconds if last else 1)
+
+    def _fill(self) -> None:
+        while self._waiting and len(self.started) < self._jobs:
+            task = min(self._waiting.values(), key=Task.rank)
+            folder = f"{self._store.desk}/{next(self._numbers)}"
+            self._store.make_room()
+            (self._root / folder).mkdir()
+            (self._root / folder / JOURNAL).touch()
+            task.wants = wants(task.script, self._root)  # it may have been edited while it waited
+            job = Job(folder, task.script, task.wants.modules, BLOBS, self._time_limit)
+            parent = self._parents.loading(task.wants)
+            self.started[folder] = Started(self._waiting.pop(task.script.path), job, parent)
+            self._threads.append(parent.start(job, self._deliver))
+            self._listener.started(task.script.path, task.reason)
+
+    def _deliver(self, ended: Ended) -> None:
+        self._ended.put(ended)
+        self.on_end()
+
+    def _finish(self, started: Started, ended: Ended) -> Entry | None:
+        task, path = started.task, started.task.script.path
+        result = outcome(started.job, ended, self._root, self._survey())
+        started.parent.outdated |= result.parent_outdated
+        entry, remarks = result.entry, result.remarks
+        if result.moved:
+            task.tries += 1
+            task.reason = f"{result.moved} changed while it ran"
+            if task.tries < _MOST_TRIES:
+                self._waiting[path] = task
+                return None
+            entry = replace(entry, facts=[], always=task.reason)
+            remarks += f"\n{result.moved} keeps changing while this script runs"
+        if remarks:
+            self._listener.said(path, remarks.strip("\n"))
+        self._listener.finished(path, ended.seconds, "done" if entry.results else "failed")
+        return entry

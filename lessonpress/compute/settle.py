@@ -1,0 +1,148 @@
+"""Turns a run's journal into facts, and checks that none of them moved while it ran."""
+
+import os
+import re
+from pathlib import Path
+
+from lessonpress.compute.environment import ALWAYS_READ
+from lessonpress.compute.facts import INSTALLED, OVERWRITTEN, Fact, Survey
+from lessonpress.compute.packages import providers
+from lessonpress.compute.wants import source_text
+from lessonpress.script.watch import stamps
+
+# What cannot be seen being read can still be seen in the author's code.
+_CLOCK = re.compile(r"\b(today|now|utcnow)\(|[\"'](today|now)\\?[\"']")
+_ZONE = re.compile(r"\b(localtime|fromtimestamp|astimezone|mktime|tzlocal|ctime|timestamp)\(")
+_UNSEEN = {
+    r"\b(import|from) +pyarrow\b": "uses the compiled code of pyarrow",
+    r"\bst_[mca]time|\bget[mca]time\b|\bst_birthtime": "reads the time of a file",
+    r"(?s)\bscandir\b.*\bst_size\b": "reads sizes from a folder's listing",
+    r"(?i)\battach +(database\b|\\?['\"?:{])": "attaches a second database",
+}
+_ORDER = ("python", "recorder", "code", "package", "file")  # the first change found is the reason
+
+
+class Settlement:
+    def __init__(self, journal: list[tuple[str, str, str]], survey: Survey) -> None:
+        self._survey, self._territory = survey, survey.territory
+        self.imports = frozenset(name for kind, name, _ in journal if kind == "import")
+        self.always = ""
+        self.hosts: list[str] = []
+        self.moved = ""  # an input that changed during the run
+        self.parent_outdated = False
+        self._facts: dict[tuple[str, str], str] = {}
+        self._reads: set[str] = set()
+        self._made: set[str] = set()
+        self._written = {name for kind, name, _ in journal if kind in ("made", "changed")}
+        for kind, name, stamp in journal:
+            self._take(kind, name, stamp)
+        self._add_packages({name for kind, name, _ in journal if kind == "installed"})
+        self._add_outputs()
+        self._read_code()
+        for kind, name in (("python", ""), ("recorder", ""), ("modules", INSTALLED)):
+            self.add(kind, name)
+        for name in ALWAYS_READ:
+            self.add("env", name)
+
+    def facts(self) -> list[Fact]:
+        facts = [Fact(kind, name, state) for (kind, name), state in self._facts.items()]
+        return sorted(facts, key=lambda fact: (*_ORDER, fact.kind).index(fact.kind))
+
+    def reads(self) -> tuple[str, ...]:
+        there = (name for name in self._reads if self._facts["file", name] not in stamps.NO_CONTENT)
+        return tuple(sorted(name for name in there if not os.path.isabs(name)))
+
+    def add(self, kind: str, name: str = "") -> str:
+        if re.search("[\ud800-\udfff]", name):
+            self.always = "it reads a file whose name is not in this system's encoding"
+            return ""
+        state = self._survey.state(kind, name, self.imports)
+        return self._facts.setdefault((kind, name), state)
+
+    def _take(self, kind: str, name: str, stamp: str) -> None:
+        match kind:
+            case "made":
+                self._made.add(name)
+            case "code" | "read" | "seen" | "listing" | "modules" if not self._is_own(name):
+                self._add_input(kind, name, stamp)
+            case "database" if not self._is_own(name):
+                self.add("file", f"{name}-wal")
+            case "env":
+                self.add("env", name)
+            case "outside" if not self._is_own(name):
+                self.add("place")
+            case "unseen":
+                self.always = f"it {name}, whose reads cannot be seen"
+            case "network":
+                self.hosts.append(name)
+                self.always = "it reads from the network"
+            case "installation" if stamp != stamps.installation_stamp(self._territory):
+                self.moved = "an installed package"
+            case "begin":
+                self.parent_outdated = bool(self.moved)
+
+    def _add_input(self, kind: str, name: str, stamp: str) -> None:
+        path = self._territory.path(name)
+        fact = "file" if kind in ("read", "seen") else kind
+        if not (state := self.add(fact, name)) and fact != "modules":
+            return
+        if kind == "read":
+            self._reads.add(name)
+            if state == stamps.SPECIAL:
+                self.always = f"it reads {name}, which is not an ordinary file"
+        # Looked at after the state was taken: if it is as the script found it, so was the state.
+        if kind in ("listing", "code"):
+            same = stamp == state
+        elif kind == "modules":
+            same = stamp == stamps.modules_stamp(path)
+        else:
+            mark, _, content = stamp.partition(" ")
+            same = content in ("", self._survey.state("file", name, self.imports))
+            same = same and mark == stamps.signature(path)[0]
+        if same:
+            return
+        own = any(name in (written, _folder_of(written)) for written in self._written)
+        if not own:
+            self.moved = os.path.basename(name)
+        elif kind != "modules" and not (kind == "seen" and state == stamps.FOLDER):
+            self._facts[fact, name] = OVERWRITTEN
+
+    def _is_own(self, name: str) -> bool:
+        """Whether the script made it first, so that it is no input."""
+        while self._made and name not in self._made and name != _folder_of(name):
+            name = _folder_of(name)
+        return name in self._made
+
+    def _add_outputs(self) -> None:
+        """Another script may read what this one wrote, so it must stay as it was left."""
+        for name in sorted(self._made):
+            left = stamps.signature(self._territory.path(name))[0] != stamps.ABSENT
+            if left and not os.path.isabs(name):
+                self.add("output", name)
+
+    def _add_packages(self, installed: set[str]) -> None:
+        distributions, loose = providers(installed, self.imports, self._survey)
+        for name in distributions:
+            self.add("package", name)
+        for path in loose:
+            self.add("file", self._territory.name(path))
+
+    def _read_code(self) -> None:
+        for (kind, name), state in list(self._facts.items()):
+            is_code = kind == "code" or (name.endswith((".py", ".sql")) and name in self._reads)
+            if not is_code or state in stamps.NO_CONTENT:
+                continue
+            code = source_text(Path(self._territory.path(name)))
+            if _CLOCK.search(code):
+                self.add("date")
+            if _CLOCK.search(code) or _ZONE.search(code):
+                self.add("zone")
+            if self._territory.root in code:
+                self.add("place")
+            for pattern, reason in _UNSEEN.items():
+                if re.search(pattern, code):
+                    self.always = self.always or f"it {reason}, which cannot be followed"
+
+
+def _folder_of(name: str) -> str:
+    return os.path.dirname(name) or "."

@@ -1,0 +1,19 @@
+"""What makes a script the same script: its bytes, or a notebook's code cells."""
+
+from pathlib import Path
+
+from msgspec import msgpack
+
+from lessonpress.cache.blobs import digest
+from lessonpress.problems import Failed
+from lessonpress.script.source import code_cells
+from lessonpress.script.watch.stamps import content_digest
+
+
+def code_digest(path: str) -> str:
+    try:
+        if path.endswith(".ipynb"):
+            return digest(msgpack.encode(code_cells(path, Path(path).read_bytes())))
+    except (Failed, OSError, UnicodeError):
+        pass  # the run will explain it
+    return content_digest(path)

@@ -1,0 +1,113 @@
+"""A script's own process, from its start to its exit."""
+
+import atexit
+import faulthandler
+import gc
+import os
+import signal
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+import psutil
+from msgspec import msgpack
+
+from lessonpress.cache.blobs import Shelf, replace_file
+from lessonpress.problems import Failed, listed
+from lessonpress.script.execute import execute
+from lessonpress.script.identity import code_digest
+from lessonpress.script.launch import family, messages
+from lessonpress.script.launch.libraries import preload, reseed
+from lessonpress.script.launch.messages import Answer, Job
+from lessonpress.script.places import Places
+from lessonpress.script.watch.hooks import Watcher
+from lessonpress.script.watch.stamps import modules_in
+
+
+def work(job: Job, watcher: Watcher, lifeline: str) -> NoReturn:
+    root, process = Path(watcher.journal.territory.root), os.getpid()
+    folder, status = root / job.folder, 1
+    try:
+        family.lead_family(lifeline)
+        _redirect(folder)
+        preload(job.modules)
+        reseed()
+        gc.freeze()
+        gc.enable()
+        file = root / job.script.path
+        _import_from([str(file.parent), str(root / "lessons_compute")])
+        watcher.begin(str(folder / messages.JOURNAL), str(file), code_digest)
+        answer = _run(job, root)
+        if os.getpid() == process:  # and not a fork that the script let run on
+            replace_file(folder / messages.ANSWER, msgpack.encode(answer))
+            _exit_as_python_does()
+        status = _stop_children()
+    except OSError as error:
+        status = messages.CANNOT_WRITE
+        print(error.strerror, file=sys.__stderr__, flush=True)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(status)
+
+
+def _redirect(folder: Path) -> None:
+    flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT
+    said, stack = (os.open(folder / name, flags) for name in (messages.SAID, messages.STACK))
+    os.dup2(said, 1)
+    os.dup2(said, 2)
+    faulthandler.enable(stack, all_threads=False)
+    if sys.platform != "win32":  # the parent asks where a script is before stopping it
+        faulthandler.register(signal.SIGUSR2, stack, all_threads=True)
+
+
+def _import_from(folders: list[str]) -> None:
+    sys.path[:0] = dict.fromkeys(folders)
+    # An author's statistics.py must win over a module that was only imported ahead of time.
+    forms = modules_in(folders[1]) | modules_in(folders[0])
+    own = {name for name, form in forms.items() if form != "namespace"} - {"lessonpress"}
+    for name, module in list(sys.modules.items()):
+        if name.partition(".")[0] in own and getattr(module.__spec__, "has_location", False):
+            del sys.modules[name]
+
+
+def _run(job: Job, root: Path) -> Answer:
+    shelf = Shelf(root, job.shelf)
+    os.chdir(root / job.script.folder)
+    try:
+        results = execute(job.script, root, shelf)
+    except Failed as failed:
+        return Answer(None, [], failed.problems)
+    except OSError:
+        raise
+    except BaseException as error:
+        return Answer(None, [], (Places(root, job.script.path).problem(error),))
+    return Answer(shelf.store(results), [blob.digest for blob in shelf.added])
+
+
+def _exit_as_python_does() -> None:
+    """Wait for threads, run exit handlers and close files, but skip the slow tearing down."""
+    with suppress(Exception):
+        threading._shutdown()  # type: ignore[attr-defined]
+        atexit._run_exitfuncs()
+        vars(sys.modules["__main__"]).clear()
+        sys.stdout.flush()
+        sys.stderr.flush()
+
+
+def _stop_children() -> int:
+    children = family.own_descendants()
+    left = []
+    for child in filter(family.is_alive, children):
+        with suppress(psutil.Error):
+            # A pool's own attendants end by themselves once this process has gone.
+            if not any(word in str(child.cmdline()) for word in ("resource_tracker", "forkserver")):
+                left.append((child.name(), child))
+    if left:
+        names = listed(sorted({name for name, _ in left}))
+        print(f"stopped what the script left running: {names}", file=sys.__stderr__, flush=True)
+        family.stop([child for _, child in left])
+    return messages.HAS_CHILDREN if children else 0

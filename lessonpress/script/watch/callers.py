@@ -1,0 +1,30 @@
+"""Finds out on whose behalf something is being done."""
+
+import sys
+from types import FrameType
+
+from lessonpress.script.watch.territory import PYTHON, Territory
+
+_HERE = __file__.removesuffix("callers.py")
+
+
+class Callers:
+    def __init__(self, territory: Territory) -> None:
+        self._territory = territory
+
+    def nearest(self) -> FrameType:
+        """The frame that made the watched call."""
+        frame = sys._getframe()
+        while frame.f_back and frame.f_code.co_filename.startswith(_HERE):
+            frame = frame.f_back
+        return frame
+
+    def asking(self) -> tuple[str, FrameType, set[str]]:
+        """The nearest frame that is not Python's own, its owner, and the modules up to it."""
+        frame, modules = self.nearest(), set()
+        while True:
+            modules.add(str(frame.f_globals.get("__name__")))
+            owner = self._territory.owner(frame.f_code.co_filename)
+            if owner != PYTHON or not frame.f_back:
+                return owner, frame, modules
+            frame = frame.f_back

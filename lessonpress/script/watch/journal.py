@@ -1,0 +1,72 @@
+"""The list of what a run touched. Every process of the run adds to the one file, line by line.
+
+Each line is `[kind, name, stamp]`:
+
+    code                 the script itself
+    read, seen           a file that was opened, or only looked for
+    listing, modules     a folder that was listed, or searched for a module
+    made, changed        a file or folder written from scratch, or altered
+    database             a file opened by SQLite, which keeps others beside it
+    import, installed    a module looked for by name; an installed package whose files were used
+    env                  an environment variable; "*" is all of them
+    outside              the script reaches out of the project, so the project's place matters
+    unseen, network      the script has inputs that cannot be known; the name says why
+    installation         how the installed packages stood when the process began
+    begin                what came before was read by the parent that the script was forked from
+"""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+from lessonpress.script.watch.territory import Territory
+
+SETTINGS = "LESSONPRESS_WATCH"  # how a script's Python children learn where the journal is
+
+
+class Journal:
+    def __init__(self, territory: Territory) -> None:
+        self.territory = territory
+        self.path = ""
+        self._noted: set[tuple[str, str]] = set()
+        self._waiting: list[bytes] = []
+
+    def note(self, kind: str, name: str, stamp: Callable[[str], str] | None = None) -> None:
+        if (kind, name) not in self._noted:
+            line = [kind, name, stamp(self.territory.path(name)) if stamp else ""]
+            self._noted.add((kind, name))
+            self._waiting.append(os.fsencode(json.dumps(line, ensure_ascii=False)) + b"\n")
+            if self.path:
+                self._write()
+
+    def keep_at(self, path: str) -> None:
+        self.path = path
+        where = [sys.executable, self.territory.root, self.territory.search, path]
+        os.environ[SETTINGS] = json.dumps(where)
+
+    def _write(self) -> None:
+        data, self._waiting = b"".join(self._waiting), []
+        try:
+            # Opened anew each time, because a script or a pool may close every descriptor.
+            file = os.open(self.path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
+            try:
+                complete = os.write(file, data) == len(data)
+            finally:
+                os.close(file)
+        except OSError:
+            complete = False
+        if not complete:  # no journal is safe, for the run is then not kept; a part of one is not
+            with suppress(OSError):
+                os.unlink(self.path)
+
+
+def read_journal(path: str) -> list[tuple[str, str, str]]:
+    """Empty unless the journal is whole."""
+    try:
+        with open(path, "rb") as file:
+            lines = [json.loads(os.fsdecode(line)) for line in file]
+        return [(kind, name, stamp) for kind, name, stamp in lines]
+    except (OSError, ValueError):
+        return []

@@ -1,0 +1,48 @@
+"""Tells whose a file is: the author's, Python's, an installed package's or ours."""
+
+import os
+import re
+from collections.abc import Sequence
+
+PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+
+# Owners. Any other is the top-level name of an installed package.
+AUTHOR, PYTHON, OURS = "", "<python>", "<lessonpress>"
+
+_STANDARD = os.path.dirname(os.__file__)
+
+
+def is_site(folder: str) -> bool:
+    return os.path.basename(folder) in ("site-packages", "dist-packages")
+
+
+def is_standard(folder: str) -> bool:
+    within = (folder + os.sep).startswith(_STANDARD + os.sep) and not is_site(folder)
+    return within or bool(re.fullmatch(r"DLLs|python\d+\.zip", os.path.basename(folder)))
+
+
+class Territory:
+    def __init__(self, root: str, search: Sequence[str]) -> None:
+        self.root = root
+        self.search = list(search)  # where imports are looked for, after the project's folders
+        self._inside = os.path.join(root, "")
+        self._sites = [folder + os.sep for folder in search if is_site(folder)]
+        self._standard = tuple(folder + os.sep for folder in search if is_standard(folder))
+
+    def owner(self, path: str) -> str:
+        if path.startswith(PACKAGE + os.sep):
+            return OURS
+        for site in self._sites:
+            if path.startswith(site):
+                top = path[len(site) :].partition(os.sep)[0]
+                return top if top.endswith("-info") else top.partition(".")[0] or PYTHON
+        return PYTHON if path.startswith((*self._standard, "<frozen")) else AUTHOR
+
+    def name(self, path: str) -> str:
+        """Relative inside the project, so that a copy of the project keeps its cache."""
+        if (path + os.sep).startswith(self._inside):
+            return path[len(self._inside) :].replace(os.sep, "/") or "."
+        return path
+
+    def path(self, name: str) -> str:
+        return os.path.join(self.root, name)

@@ -1,0 +1,97 @@
+"""Notices when a script has inputs that cannot be watched: it must then run in every build."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from lessonpress.script.watch.callers import Callers
+from lessonpress.script.watch.journal import SETTINGS, Journal
+from lessonpress.script.watch.territory import OURS, PYTHON
+
+# Compiled packages that only compute, or leave the opening of files to Python.
+_TRANSPARENT = frozenset(
+    """
+    numpy pandas scipy sklearn matplotlib PIL kiwisolver contourpy fontTools pyarrow statsmodels
+    bottleneck numexpr threadpoolctl psutil msgspec markupsafe yaml _yaml regex rpds pydantic_core
+    orjson simplejson ujson charset_normalizer chardet tornado greenlet sqlalchemy wrapt tomli
+    brotli _brotli zstandard lz4 coverage
+    """.split()  # noqa: SIM905
+)
+# The parts of those, and of Python, that do open files themselves.
+_OPAQUE = re.compile(
+    r"pyarrow\._(parquet|csv|json|feather|orc|dataset|fs|flight)|scipy\..*_fmm_core|_g?dbm|_tkinter"
+)
+# These ask other programs about the machine: its cores, fonts and libraries.
+_SURVEYORS = {
+    "joblib.externals.loky.backend.context",
+    "joblib.externals.loky.backend.utils",
+    "matplotlib.font_manager",
+    "numpy.testing._private.utils",
+    "ctypes.util",
+    "platform",
+    "uuid",
+}
+_POOLS = {"multiprocessing.popen_spawn_win32", "joblib.externals.loky.backend.popen_loky_win32"}
+
+
+class Unseen:
+    def __init__(self, journal: Journal, callers: Callers) -> None:
+        self._journal, self._callers = journal, callers
+        self._python_path = os.environ.get("PYTHONPATH")
+
+    def events(self) -> dict[str, Callable[..., None]]:
+        return {
+            "import": self._load,
+            "ctypes.dlopen": self._load_library,
+            "subprocess.Popen": lambda _, words, __, env: self._start(words, env),
+            "os.posix_spawn": lambda _, words, env: self._start(words, env),
+            "os.exec": lambda _, words, env: self._start(words, env),
+            "os.spawn": lambda _, __, words, env: self._start(words, env),
+            "os.system": lambda command: self._start(command, None),
+            "os.startfile": lambda path, _: self._start(path, None),
+            "socket.connect": self._connect,
+            "socket.sendto": self._connect,
+            "socket.getaddrinfo": lambda host, *_: self._reach(host),
+            "socket.gethostbyname": self._reach,
+        }
+
+    def _load(self, module: str, file: str | None, *_: object) -> None:
+        if file:  # given for compiled modules only
+            owner = self._journal.territory.owner(file)
+            if _OPAQUE.fullmatch(module) or owner not in (*_TRANSPARENT, PYTHON):
+                name = module if owner in ("", PYTHON) else owner
+                self._journal.note("unseen", f"uses the compiled code of {name}")
+
+    def _load_library(self, _name: Any) -> None:
+        owner, _, modules = self._callers.asking()
+        trusted = owner in (*_TRANSPARENT, "joblib", "dateutil", OURS) or modules & _SURVEYORS
+        # Merely importing ctypes opens the interpreter itself.
+        if not trusted and hasattr(sys.modules.get("ctypes"), "memmove"):
+            self._journal.note("unseen", f"uses {owner or 'a library'} through ctypes")
+
+    def _start(self, command: Any, env: Mapping[Any, Any] | None) -> None:
+        if self._callers.asking()[2] & (_SURVEYORS | _POOLS):
+            return
+        one_text = isinstance(command, str | bytes | os.PathLike)
+        words = [os.fsdecode(word) for word in ([command] if one_text else command)] or [""]
+        if not self._is_watched(words, os.environ if env is None else env):
+            program = words[2] if words[1:2] == ["-c"] and words[0].endswith("sh") else words[0]
+            name = os.path.basename(program.strip('" ').partition(" ")[0])
+            self._journal.note("unseen", f"starts another program ({name})")
+
+    def _is_watched(self, words: list[str], env: Mapping[Any, Any]) -> bool:
+        """Our own interpreter loads the watcher as it starts, unless it is told not to."""
+        deaf = any(re.match(r"-[A-Za-z]*[EIS]", word) for word in words[1:])
+        told = SETTINGS in env and env.get("PYTHONPATH") == self._python_path
+        return words[0] == sys.executable and told and not deaf
+
+    def _connect(self, _socket: Any, address: Any) -> None:
+        modules = self._callers.asking()[2]
+        pair = "socketpair" in self._callers.nearest().f_code.co_name  # as Windows makes one
+        if not pair and not any(name.startswith("multiprocessing.") for name in modules):
+            self._reach(address[0] if isinstance(address, tuple) else address)
+
+    def _reach(self, host: Any) -> None:
+        self._journal.note("network", os.fsdecode(host or "localhost"))
