@@ -34,6 +34,7 @@ class TreeBuilder:
         self.notes: Notes = env["notes"]
         self._opened: list[tuple[Token, int, list[Node]]] = []
         self._nodes: list[Node] = []
+        self._outer_macros: list[dict[str, str]] = []
 
     def build(self, tokens: Sequence[Token]) -> tuple[Node, ...]:
         line = 1
@@ -56,6 +57,8 @@ class TreeBuilder:
     def _open(self, token: Token, line: int) -> None:
         self._opened.append((token, line, self._nodes))
         self._nodes = []
+        if _is_private(token):
+            self._outer_macros.append(dict(self.env.get("macros", {})))
         if len(self._opened) > limits.NESTING:
             raise too_deep(self.notes, line)
 
@@ -66,10 +69,13 @@ class TreeBuilder:
             kind = _KINDS.get(token.type) or token.type.removesuffix("_open")
             self._nodes.append(Node(kind, line, "", children, _details(kind, token)))
             return
+        made = children  # if the block is wrong, its children's own problems are still found
         with self.notes.at(line):
-            self._nodes.append(self._block(token.content, line, children))
-            return
-        self._nodes += children  # the build will fail, but their own problems are still found
+            made = (self._block(token.content, line, children),)
+        self._nodes += made
+        if _is_private(token):
+            # A macro would carry the section's words into the formulas after it.
+            self.env["macros"] = self._outer_macros.pop()
 
     def _in_block(self) -> bool:
         return bool(self._opened) and self._opened[-1][0].type == "marker"
@@ -134,6 +140,10 @@ class TreeBuilder:
         children = split(token.content, line + 1) if "fill" in words else text
         language = words[0] if words and words[0] != "fill" else ""
         return Node("fence", line, "", children, {"language": language})
+
+
+def _is_private(token: Token) -> bool:
+    return token.type == "marker" and token.content.split()[0] in ("pro", "instructor")
 
 
 def _details(kind: str, token: Token) -> dict[str, Any]:
