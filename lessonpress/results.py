@@ -17,8 +17,18 @@ class Script(Struct, frozen=True):
 
 
 class Record(Struct, frozen=True):
-    value: Any  # None, bool, int, float, str, and lists and str-keyed dicts of these
+    stored: Any
     place: str  # where it was recorded, as `Problem.place` spells it
+    as_json: bool = False  # for integers past 64 bits, which the cache's own format cannot hold
+
+    @property
+    def value(self) -> Any:
+        """None, bool, int, float, str, and lists and str-keyed dicts of these."""
+        if not self.as_json:
+            return self.stored
+        import json
+
+        return json.loads(self.stored)
 
 
 class Figure(Struct, frozen=True):

@@ -6,13 +6,15 @@ from lessonpress.document import Node, plain, walk
 
 
 def take_title(nodes: tuple[Node, ...]) -> tuple[str, int, tuple[Node, ...]]:
-    """The first heading is the title if it is a `#` that leads the prose, or the only `#`."""
-    headings = [node for node in nodes if node.kind == "heading"]
-    if not headings or headings[0].data["level"] != 1:
+    """The first heading is the title if it is a `#` that leads, or if all others lie under it."""
+    headings = [node for node in walk(nodes) if node.kind == "heading"]
+    at = next((n for n, node in enumerate(nodes) if headings and node is headings[0]), None)
+    if at is None:
         return "", 0, nodes
-    at = nodes.index(headings[0])
+    level, *others = (node.data["level"] for node in headings)
     leads = not any(node.kind == "paragraph" and _has_words(node) for node in nodes[:at])
-    if not leads and sum(node.data["level"] == 1 for node in headings) > 1:
+    is_over_all = all(other > level for other in others)
+    if not ((leads or is_over_all) if level == 1 else (leads and is_over_all)):
         return "", 0, nodes
     # A logo or an anchor in the heading stays on the page.
     kept = tuple(n for n in headings[0].children if n.kind == "image" or _is_kept_tag(n))

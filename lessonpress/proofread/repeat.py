@@ -34,7 +34,7 @@ def unrepeatable(resolved: Resolved, runner: Runner, shelf: Shelf) -> list[Probl
 
 def _fingerprints(results: Results) -> dict[str, tuple[str, bytes]]:
     """The place and content of each thing that a page can show. Bytes, as NaN != NaN."""
-    records = {f'"{key}"': (one.place, one.value) for key, one in results.records.items()}
+    records = {f'"{key}"': (one.place, one.stored) for key, one in results.records.items()}
     figures = {f'figure "{name}"': (one.place, one.light) for name, one in results.figures.items()}
     cells = {f'cell "{cell.label}"': ("", cell.outputs) for cell in results.cells if cell.label}
     return {

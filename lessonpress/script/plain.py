@@ -5,7 +5,7 @@ import datetime
 import enum
 import numbers
 import sys
-from collections.abc import Collection, Mapping, Set
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 from pathlib import PurePath
 from typing import Any
@@ -14,7 +14,7 @@ from lessonpress.problems import Mistake
 
 MOST_ITEMS = 5_000_000
 MOST_DEPTH = 150
-INTEGERS = range(-(2**63), 2**64)  # what the cache's format holds
+SMALLER = "record a summary, or only the rows that the lesson shows"
 
 
 def plain(value: object, key: str) -> Any:
@@ -31,10 +31,8 @@ class _Copier:
 
     def copy(self, value: Any, depth: int) -> Any:
         kind = type(value)
-        if value is None or kind is str or kind is float or kind is bool:
+        if value is None or kind is str or kind is float or kind is int or kind is bool:
             return value
-        if kind is int:
-            return value if value in INTEGERS else self._huge(value)
         if depth > MOST_DEPTH:
             raise Mistake(
                 f'"{self.key}" holds itself, or is nested more than {MOST_DEPTH} levels deep',
@@ -56,7 +54,7 @@ class _Copier:
         if isinstance(value, str):
             return str.__str__(value) + ""
         if isinstance(value, numbers.Integral):
-            return self.copy(int(value), depth)
+            return int(value)
         if isinstance(value, numbers.Real | Decimal):
             return float(value)
         if isinstance(value, datetime.datetime):
@@ -81,9 +79,9 @@ class _Copier:
             return self.copy(value.to_dicts(), depth + 1)
         if hasattr(value, "tolist") and not isinstance(value, type):  # tensors
             return self.copy(value.tolist(), depth + 1)
-        if isinstance(value, Set | Collection) and not isinstance(value, bytes | bytearray | type):
-            if not hasattr(value, "fit"):  # a Pipeline or an ensemble is a collection too
-                return self._list(value, depth)
+        is_model = hasattr(value, "fit")  # an ensemble is a collection too
+        if isinstance(value, Collection) and not (is_model or isinstance(value, bytes | bytearray)):
+            return self._list(value, depth)
         raise self._unfit(value)
 
     def _from_numpy(self, value: Any, depth: int) -> Any:
@@ -125,6 +123,8 @@ class _Copier:
     def _column(self, column: Any, depth: int) -> list[Any]:
         if isinstance(column.dtype, self.numpy.dtype) and column.dtype.kind in "biuf":
             return list(self._from_numpy(column.to_numpy(), depth))
+        if str(column.dtype) == "Float32":
+            return self._list(column.array, depth)
         return self._list(column, depth)
 
     def _rows(self, frame: Any, depth: int) -> list[dict[str, Any]]:
@@ -166,11 +166,8 @@ class _Copier:
         if self.items > MOST_ITEMS:
             raise Mistake(
                 f'"{self.key}" is too large to record: the limit is {MOST_ITEMS:,} values',
-                "record a summary, or only the rows that the lesson shows",
+                SMALLER,
             )
-
-    def _huge(self, value: int) -> Any:
-        return str(value)
 
     def _unfit(self, value: object) -> Mistake:
         hint = "record numbers, text, lists, dicts or tables; str(value) records its text"

@@ -1,5 +1,6 @@
 """`record`: names a value, so that the lesson can quote it."""
 
+import json
 import keyword
 import re
 import reprlib
@@ -11,7 +12,7 @@ from msgspec import msgpack
 from lessonpress.problems import Mistake
 from lessonpress.results import Record
 from lessonpress.script import session
-from lessonpress.script.plain import plain
+from lessonpress.script.plain import SMALLER, plain
 
 T = TypeVar("T")
 
@@ -30,13 +31,9 @@ def record(key: str, value: T) -> T:
     if build is None:
         print(f"{key} = {_brief(snapshot)}")
         return value
-    if len(_encoded(key, snapshot)) > MOST_BYTES:
-        raise Mistake(
-            f'"{key}" is too large to record: the limit is {MOST_BYTES // 1_000_000} MB',
-            "record a summary, or only the rows that the lesson shows",
-        )
-    earlier = build.records.setdefault(key, Record(snapshot, build.places.here().place))
-    if earlier.value is not snapshot and not _same(earlier.value, snapshot):
+    made = _record(key, snapshot, build.places.here().place)
+    earlier = build.records.setdefault(key, made)
+    if earlier is not made and not _same(earlier.stored, made.stored):
         raise Mistake(
             f'"{key}" is recorded again with another value',
             "give each value its own key; in a loop, collect a list and record it once",
@@ -58,12 +55,22 @@ def _check_key(key: object) -> None:
         )
 
 
-def _encoded(key: str, snapshot: Any) -> bytes:
+def _record(key: str, snapshot: Any, place: str) -> Record:
     try:
-        return msgpack.encode(snapshot)
+        try:
+            made, size = Record(snapshot, place), len(msgpack.encode(snapshot))
+        except OverflowError:
+            text = json.dumps(snapshot)
+            made, size = Record(text, place, as_json=True), len(text)
     except UnicodeEncodeError:
         hint = "it was probably read with the wrong encoding"
         raise Mistake(f'"{key}" holds text that is not valid Unicode', hint) from None
+    except ValueError:
+        message = f'"{key}" holds an integer with more digits than Python will write'
+        raise Mistake(message, "record its logarithm") from None
+    if size > MOST_BYTES:
+        raise Mistake(f'"{key}" is too large to record: the limit is {MOST_BYTES:,} bytes', SMALLER)
+    return made
 
 
 def _same(first: Any, second: Any) -> bool:

@@ -1,0 +1,157 @@
+"""`save_fig`: one draw, two themes."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.project import Project
+
+from lessonpress.script.figures import colours
+
+SCRIPT = """
+import matplotlib.pyplot as plt, numpy as np
+calls = []
+def lines(ax):
+    calls.append(ax)
+    for colour in (None, "#dc143c", "black", "navy"):
+        ax.plot([0, 1, 2], [0, 1, 0], color=colour, label=f"</svg> & a long name for {colour}")
+    ax.set(title="Gap", xlabel="Depth", ylabel="Score\\non two lines", xlim=(0, 1))
+    ax.set_yticks([0, 1], ["A very long label indeed", "Wide WWWWW"])
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    plt.show()
+save_fig("lines", lines)
+record("calls", len(calls))
+def heat(ax):
+    ax.pcolormesh([[0, 1]], cmap="gray")
+    ax.text(0.5, 0.5, "on black", color="white")
+    ax.text(1.5, 0.5, "on white", color="black")
+    ax.text(0.5, 1.1, "on a box", bbox={"facecolor": "wheat"})
+    ax.text(1.5, 1.1, "on paper")
+save_fig("heat", heat, figsize=(4, 2))
+def crowd(ax):
+    x, y = np.random.default_rng(0).normal(size=(2, 100_000))
+    ax.scatter(x, y, s=4)
+    ax.plot(np.sort(x), y / 4)
+save_fig("crowd", crowd)
+fig, axes = plt.subplots(2, 2)
+for ax in axes.flat:
+    ax.bar(["a", "b"], [1, 2], hatch="/")
+    ax.set(title="Panel", xlabel="Kind")
+save_fig("panels", fig)
+"""
+NAMES = ("lines", "heat", "crowd", "panels")
+
+
+def built(folder, **env):
+    project = Project(folder)
+    project.lesson("<< calls >>\n\n" + "".join(f"::: figure {n}\n:::\n\n" for n in NAMES), SCRIPT)
+    done = project.process("build", env=env)
+    assert done.returncode == 0, done.stderr
+    return project
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    return built(tmp_path_factory.mktemp("figures"), PYTHONHASHSEED="1")
+
+
+def svg(site, name, theme):
+    return (site.site / f"trees/one/one.{name}.{theme}.svg").read_text("utf-8")
+
+
+def test_the_plot_is_called_once_and_describes_itself(site):
+    assert site.text().startswith("1 ")
+    assert 'alt="Gap. Score on two lines / Depth"' in site.prose()
+
+
+def test_the_authors_colours_stay_unless_they_would_vanish(site):
+    light, dark = (
+        re.findall(r'stroke="(#\w+)" stroke-width="2"', svg(site, "lines", theme))[:4]
+        for theme in ("light", "dark")
+    )
+    assert light == [colours.SERIES[0][0], "#dc143c", "#000000", "#000080"]
+    assert dark[:3] == [colours.SERIES[0][1], "#dc143c", colours.INK[1]]
+    red, _, blue = navy = colours.rgb(dark[3])
+    assert blue > red
+    assert colours.contrast(navy, colours.DARK_PAPER) > 3
+
+
+def test_text_follows_what_lies_under_it(site):
+    fills = {
+        text: fill
+        for fill, text in re.findall(
+            r'<text fill="(#\w+)"[^>]*>(on [^<]*)', svg(site, "heat", "dark")
+        )
+    }
+    assert fills == {
+        "on black": "#ffffff",
+        "on white": "#000000",
+        "on a box": colours.INK[0],
+        "on paper": colours.INK[1],
+    }
+    pictures = [re.findall("<image[^>]*>", svg(site, "heat", theme)) for theme in ("light", "dark")]
+    assert pictures[0] == pictures[1] != []
+
+
+def test_a_hundred_thousand_points_make_a_small_file(site):
+    assert len(svg(site, "crowd", "light")) < 160_000
+    assert svg(site, "crowd", "light").count("<text") > 8
+
+
+def test_every_reference_resolves_inside_its_own_figure(site):
+    seen = []
+    for text in (svg(site, name, theme) for name in NAMES for theme in ("light", "dark")):
+        ids = [element.get("id") for element in ElementTree.fromstring(text).iterfind(".//*[@id]")]
+        assert set(re.findall(r'(?:url\(|href=")#(\w+)', text)) <= set(ids)
+        assert "style" not in text
+        seen += ids
+    assert len(seen) == len(set(seen))
+
+
+def test_no_label_is_clipped_or_overlaps_another(site, browser):
+    page = browser.new_page()
+    for name in NAMES:
+        page.set_content(svg(site, name, "light"))
+        frame, *boxes = page.eval_on_selector_all(
+            "svg, text", "all => all.map(one => one.getBoundingClientRect().toJSON())"
+        )
+        assert f'width="{frame["width"]}" height="{frame["height"]}"' in site.prose()
+        assert frame["width"] < 760
+        for box in boxes:
+            assert frame["left"] <= box["left"] < box["right"] <= frame["right"]
+            assert frame["top"] <= box["top"] < box["bottom"] <= frame["bottom"]
+            x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+            assert (
+                sum(b["left"] < x < b["right"] and b["top"] < y < b["bottom"] for b in boxes) == 1
+            )
+    page.close()
+
+
+def test_figures_are_the_same_bytes_on_another_machine(site, tmp_path):
+    (tmp_path / "matplotlibrc").write_text("font.size: 30\n")
+    theirs = {"MATPLOTLIBRC": str(tmp_path), "PYTHONHASHSEED": "2", "TZ": "Asia/Tokyo"}
+    assert built(tmp_path / "elsewhere", **theirs).files() == site.files()
+
+
+def test_mistakes_are_named(project):
+    draw = "lambda ax: ax.plot([1, 2])"
+    scripts = {
+        f"save_fig('gap.png', {draw})": 'no file ending: "gap"',
+        "save_fig('gap', lambda ax: None)": "this figure is empty",
+        "save_fig('gap', None)": "without calling it",
+        f"save_fig('gap', {draw}, figsize=(700, 400))": "inches, not pixels",
+        f"save_fig('gap', {draw})\nsave_fig('gap', lambda ax: ax.plot([3]))": "already saved",
+    }
+    for number, script in enumerate(scripts):
+        project.lesson("Text", script, name=f"0{number}-lesson{number}")
+    told = project.fails()
+    assert [message for message in scripts.values() if message not in told] == []
+
+
+@given(st.tuples(*[st.integers(0, 255).map(lambda part: part / 255)] * 3))
+def test_a_colour_that_shows_on_light_paper_shows_on_dark(colour):
+    before = colours.contrast(colour, colours.LIGHT_PAPER)
+    after = colours.contrast(colours.on_dark_paper(colour), colours.DARK_PAPER)
+    assert after >= min(0.85 * before, colours.VANISHES)

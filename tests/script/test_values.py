@@ -1,0 +1,82 @@
+"""What `record` makes of a value."""
+
+import datetime
+from collections import Counter, namedtuple
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lessonpress.problems import Mistake
+from lessonpress.script.plain import plain
+
+TABLE = pd.DataFrame({"kind": ["a", "b", "a"], "n": [1, 2, 3], "x": np.float32([0.1, 0.2, 0.3])})
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ((np.float64(0.25), np.int8(7), np.True_, np.str_("a")), [0.25, 7, True, "a"]),
+        (np.float32(0.1), 0.1),
+        (np.float32([[0.1], [86.5]]), [[0.1], [86.5]]),
+        (TABLE[TABLE.n > 2], [{"kind": "a", "n": 3, "x": 0.3}]),
+        (TABLE.groupby("kind")[["n"]].sum(), [{"kind": "a", "n": 4}, {"kind": "b", "n": 2}]),
+        (TABLE[["n"]].describe()[:1], [{"index": "count", "n": 3.0}]),
+        (TABLE.groupby("kind").agg({"n": ["max"]})[:1], [{"kind": "a", "n max": 3}]),
+        (TABLE.n, [1, 2, 3]),
+        (TABLE.kind.value_counts(), {"a": 2, "b": 1}),
+        (pd.Series([1, None], dtype="Int64"), [1, None]),
+        (pd.Series([0.1], dtype="Float32"), [0.1]),
+        (pd.cut([1], [0, 2]), ["(0, 2]"]),
+        ([pd.Timestamp("2024-03-01"), np.datetime64("2024-03-01", "ns")], ["2024-03-01"] * 2),
+        (datetime.datetime(2024, 3, 1, 9, 30), "2024-03-01 09:30:00"),
+        ({"b", 10, "a", 9}, [9, 10, "a", "b"]),
+        (Counter([np.int64(1), np.int64(1)]), {"1": 2}),
+        (namedtuple("Score", "train test")(1, Decimal("0.5")), {"train": 1, "test": 0.5}),
+        (range(2), [0, 1]),
+    ],
+)
+def test_values_become_plain_data(value, expected):
+    assert repr(plain(value, "key")) == repr(expected)
+
+
+@given(st.floats(width=32, allow_nan=False))
+def test_a_float32_is_still_the_same_float32(number):
+    assert np.float32(plain(np.float32(number), "key")) == np.float32(number)
+
+
+def holding_itself():
+    rows = []
+    rows.append(rows)
+    return rows
+
+
+@pytest.mark.parametrize(
+    ("value", "told"),
+    [
+        (holding_itself(), "holds itself"),
+        (range(10**12), "too large"),
+        (np.zeros(6_000_000, bool), "too large"),
+        ({1: "a", "1": "b"}, 'named "1"'),
+        (1j, "cannot be recorded"),
+    ],
+    ids=["loop", "range", "array", "keys", "complex"],
+)
+def test_what_cannot_be_recorded_is_refused(value, told):
+    with pytest.raises(Mistake, match=told):
+        plain(value, "key")
+
+
+def test_a_record_is_a_snapshot_and_huge_integers_stay_exact(project):
+    script = """
+    rows = record("rows", [float("nan"), 1])
+    record("rows", [float("nan"), 1])
+    rows.append(2)
+    record("big", {"trees": 2**100})
+    """
+    project.lesson("<< len(rows) >> << big.trees:, >> << big.trees - 2**100 + 1 >>", script)
+    project.build()
+    assert project.text() == f"2 {2**100:,} 1"
