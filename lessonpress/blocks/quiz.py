@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from lessonpress.blocks.options import number_option, recorded
 from lessonpress.cache.blobs import digest
-from lessonpress.document import Node, plain, walk
+from lessonpress.document import Node, plain, walk, walk_by_audience
 from lessonpress.expressions.formats import is_number, show
 from lessonpress.notes import Notes
 from lessonpress.parse.placeholders import PLACEHOLDER
@@ -121,5 +121,5 @@ def _option(item: Node) -> Node:
 
 
 def _as_written(nodes: list[Node]) -> str:
-    private = {id(n) for top in walk(nodes) if top.kind == "instructor" for n in walk([top])}
-    return "".join(node.text for node in walk(nodes) if id(node) not in private)
+    """The key is published with the question, so a narrower audience's words stay out of it."""
+    return "".join(node.text for node, audience in walk_by_audience(nodes) if audience == "free")

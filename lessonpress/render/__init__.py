@@ -13,6 +13,7 @@ from lessonpress.render.jobs import GlossaryJob, LessonJob, PageJob
 from lessonpress.render.plan import page_path, plan
 from lessonpress.render.site import Rendered, Site
 from lessonpress.render.theme import Assets, prepare_theme
+from lessonpress.search import search_outputs
 
 J = TypeVar("J")
 
@@ -27,6 +28,7 @@ def render(cut: Cut, templates: tuple[Source, ...], selling: bool, memo: Memo) -
         *memo.map(_lesson, planned.lessons, Rendered),
         *memo.map(_glossary, planned.glossaries, Rendered),
         *memo.map(_page, planned.pages, Rendered),
+        Rendered(tuple(search_outputs(cut, selling, memo))),
     ]
     return Rendered(
         tuple(output for part in parts for output in part.outputs),
