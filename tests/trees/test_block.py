@@ -56,7 +56,10 @@ def test_badly_written_steps(project, block, words):
 
 
 def test_a_step_reveals_what_it_names_and_all_above(project):
-    deep = 'record("t", {"q": "a", "yes": (b := {"q": "b", "yes": {"leaf": 1}, "no": {"leaf": 2}}), "no": b})'
+    deep = """
+    half = {"q": "b", "yes": {"leaf": 1}, "no": {"leaf": 2}}
+    record("t", {"q": "a", "yes": half, "no": half})
+    """
     project.lesson("::: tree t\n1. {yes.no} One.\n2. {no.all} Two.\n3. Three.\n:::", deep)
     project.build()
     assert re.findall(r'data-from="(\d)"', project.prose()) == list("1131222")

@@ -11,13 +11,15 @@ FAULTS = """() => [...document.querySelectorAll(".tree-diagram")].flatMap((diagr
   const parts = [...diagram.querySelectorAll(".tree-card")].filter((c) => c.checkVisibility());
   const boxes = parts.map((part) => part.getBoundingClientRect());
   boxes.forEach((a, i) => {
-    const where = `${name}: ${parts[i].textContent}`, left = a.left - frame.left + diagram.scrollLeft;
+    const where = `${name}: ${parts[i].textContent}`;
+    const left = a.left - frame.left + diagram.scrollLeft;
     if (left < -1 || left + a.width > diagram.scrollWidth + 1) faults.push(`${where} is clipped`);
     for (const text of parts[i].querySelectorAll("b, small")) {
       if (text.scrollWidth > text.clientWidth + 1) faults.push(`${where} spills`);
       if (parseFloat(getComputedStyle(text).fontSize) < 10) faults.push(`${where} is tiny`);
     }
-    const meets = (b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    const meets = (b) =>
+      a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
     if (boxes.slice(0, i).some(meets)) faults.push(`${where} overlaps`);
   });
   return faults;

@@ -11,13 +11,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lessonpress.script.recording import record
-from lessonpress.script.trees.features import describe_columns
-from lessonpress.script.trees.fitted import find_tree
-from lessonpress.script.trees.naming import Naming
-from lessonpress.script.trees.nodes import grow
-from lessonpress.script.trees.outcomes import find_outcomes
-from lessonpress.script.trees.readings import find_readings
-from lessonpress.script.trees.scatter import scatter
 
 __all__ = ["record_tree"]
 
@@ -52,6 +45,15 @@ def record_tree(
     points: False keeps training rows out of the scatter plot.
     wording: replacements for the English phrases.
     """
+    # Here, so that a script which only imports this name does not wait for scikit-learn.
+    from lessonpress.script.trees.features import describe_columns
+    from lessonpress.script.trees.fitted import find_tree
+    from lessonpress.script.trees.naming import Naming
+    from lessonpress.script.trees.nodes import grow
+    from lessonpress.script.trees.outcomes import find_outcomes
+    from lessonpress.script.trees.readings import find_readings
+    from lessonpress.script.trees.scatter import scatter
+
     with warnings.catch_warnings():
         # The pipeline is tried on values that it never saw, which is no fault of the author's.
         warnings.simplefilter("ignore")

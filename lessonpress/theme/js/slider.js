@@ -38,7 +38,8 @@ Lessonpress.widget(".slider", (slider) => {
     else content.innerHTML = html;
     await figuresReady(content);
     // It grows but never shrinks, so the text below stays put while the reader drags.
-    if (!body.querySelector('[aria-expanded="true"]')) body.style.minHeight = `${body.offsetHeight}px`;
+    const unfolded = body.querySelector('[aria-expanded="true"]');
+    if (!unfolded) body.style.minHeight = `${body.getBoundingClientRect().height}px`;
     body.replaceChildren(...content.childNodes);
     output.textContent = labels[index];
     Lessonpress.enhance(body);
