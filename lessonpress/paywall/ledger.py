@@ -25,7 +25,6 @@ _FIELDS = {
     "revoke": _ID,
     "rotate": rf"{_MARK} {_MARK} {_SEALED}",  # old, new, the old secret sealed by the new
 }
-_SHAPES = {kind: re.compile(fields) for kind, fields in _FIELDS.items()}
 
 
 class Key(Struct, frozen=True):
@@ -128,7 +127,7 @@ def damaged(line: int, message: str, hint: str = RESTORE) -> Failed:
 
 def _split(number: int, line: str) -> tuple[str, tuple[str, ...]]:
     kind, *fields = line.split()
-    if kind in _SHAPES and (match := _SHAPES[kind].fullmatch(" ".join(fields))):
+    if kind in _FIELDS and (match := re.fullmatch(_FIELDS[kind], " ".join(fields))):
         return kind, match.groups()
     if kind.startswith(("<<<<<<<", "|||||||", "=======", ">>>>>>>")):
         hint = "keep the lines of both sides, and delete only git's marker lines"

@@ -7,13 +7,12 @@ from lessonpress.cache.blobs import Blob, Shelf
 from lessonpress.cache.memo import Memo
 from lessonpress.outputs import Output
 from lessonpress.paywall.ledger import read_ledger
-from lessonpress.paywall.licence import normalise
 from lessonpress.paywall.secret import WRITTEN
 from lessonpress.problems import Problem
 
 # An author may print a key on a page on purpose, to give it away.
 _MADE_BY_US = (".html", ".svg", ".json", ".css", ".js", ".xml")
-_KEY_LINE = re.compile(r'^\W*([\w+/=-]{20,160})[\s",;]*$', re.MULTILINE)
+_KEY_LINE = r'(?m)^[^\w\n]{0,9}([\w+/=-]{20,160})[\s",;]*$'
 _ENOUGH = 4096  # bytes from the start of a file
 
 _HINT = "move it beside content/, where nothing is published"
@@ -35,7 +34,7 @@ def _start(blob: Blob, shelf: Shelf) -> str:
 
 def _looks_like_keys(blob: Blob, shelf: Shelf) -> bool:
     text = _start(blob, shelf)
-    return bool(WRITTEN.search(text) or _KEY_LINE.search(text))
+    return bool(WRITTEN.search(text) or re.search(_KEY_LINE, text))
 
 
 def _holds_keys(text: str, memo: Memo) -> bool:
@@ -46,8 +45,9 @@ def _holds_keys(text: str, memo: Memo) -> bool:
     if ledger is None:
         return False
     from lessonpress.paywall.crypto import licence_id
+    from lessonpress.paywall.licence import normalise
 
-    licences = map(normalise, _KEY_LINE.findall(text))
+    licences = map(normalise, re.findall(_KEY_LINE, text))
     return any(licence_id(ledger.site, licence).hex() in ledger.keys for licence in licences)
 
 

@@ -6,9 +6,14 @@ differs, and the free text and the `##` headings stay the same.
 
 import re
 
+from support.notebook import code, notebook, prose
+
 CANARY = "canary"
 
 SCRIPT = """
+import pandas as pd
+from sklearn.tree import DecisionTreeClassifier
+
 record("free_count", 7)
 for who in ("paid", "teach"):
     record(f"{who}_word", f"@{who}value")
@@ -20,6 +25,21 @@ for who in ("paid", "teach"):
         "no": {"leaf": f"@{who}no"},
     })
     save_fig(f"{who}_plot", lambda ax: ax.bar([f"@{who}bar"], [EDITION]), figsize=(4, EDITION + 1))
+    rows = pd.DataFrame({f"@{who}feature": [1, 2, 3, 4 + EDITION], "b": [1, 1, 1, 1]})
+    classes = [f"@{who}stays"] * 3 + [f"@{who}leaves"]
+    record_tree(f"{who}_model", DecisionTreeClassifier().fit(rows, classes), rows, classes)
+save_fig("free_plot", lambda ax: ax.plot([1, 2]))
+record("free_rows", [{"k": 1}, {"k": 2}])
+
+# %%
+#| label: paid-cell
+#| caption: A cell @paidcellcaption
+print("@paidprinted".upper())
+
+# %%
+#| label: teach-cell
+#| caption: A cell @teachcellcaption
+print("@teachprinted".upper())
 """
 
 CONSTRUCTS = """
@@ -64,6 +84,14 @@ State << row.word >> @WHOstate.
 2. {yes, no} Then @WHOnextstep.
 :::
 
+::: tree WHO_model trace
+:::
+
+::: cell WHO-cell
+:::
+
+$\\renewcommand{\\size}{\\text{@WHOmacro}} \\size$
+
 ::: example @WHOexample
 Body @WHOexamplebody.
 :::
@@ -101,7 +129,7 @@ MIXED = """
 
 Free words, << free_count >> of them,[^shared] about a [[leaf]] and [](#paid-part).
 
-[^shared]: A free note.
+[^shared]: A free note on $\\newcommand{\\size}{n} \\size$.
 
 ::: definition leaf
 The end of a branch.
@@ -147,7 +175,15 @@ Nested @paidnested.
 
 ## Last part
 
-Free again,[^last] with [[pruning]].
+Free again,[^last] with [[pruning]] and $\\size$.
+
+::: figure free_plot
+Drawn after the paid figures.
+:::
+
+::: slider free_rows by=k
+Free state << row.k >>.
+:::
 
 [^last]: A last note.
 
@@ -190,3 +226,12 @@ def write_course(project, edition=1):
     project.lesson("Plain [link][paid-link] and [teach-link].", name="02-two", front="title: Two")
     whole = "Opening @paidopening.\n\n## Wholly paid part\n\nWords @paidwhole and [[pruning]]."
     project.lesson(marked(whole), name="03-three", front="title: Three\naccess: pro")
+    cells = [prose("---\ntitle: Four\n---\nFree words."), code("print('free')")]
+    for who, block in (("paid", "pro"), ("teach", "instructor")):
+        pasted = {"a.svg": {"image/svg+xml": marked(PICTURE, who).replace("SIZE", "30")}}
+        cells += [
+            prose(marked(f"::: {block}\n\n@WHOnotebook ![](attachment:a.svg)", who), pasted),
+            code(marked("print('@WHOnotebookcell')", who)),
+            prose(":::"),
+        ]
+    project.write("content/trees/04-four.ipynb", notebook(*cells))

@@ -113,7 +113,7 @@ def test_pages_tell_search_engines_and_readers_what_is_paid(sold):
     assert data("trees/one")["hasPart"]["cssSelector"] == ".paid"
     assert 'class="paid"' in sold.page()
     assert data("trees/two")["isAccessibleForFree"] is True
-    assert re.findall(r'"badge">([\w ]+)', sold.page("trees")) == ["Partly Pro", "Pro"]
+    assert re.findall(r'"badge">([\w ]+)', sold.page("trees")) == ["Partly Pro", "Pro", "Partly Pro"]
 
 
 def test_the_wall_leads_to_the_shop_or_else_the_plans_page(small):

@@ -54,7 +54,7 @@ def test_one_entry_makes_paid_text_work_like_free_text(reader, sold):
     assert len(ids) == len(set(ids))
     for mark in page.locator(".note-mark a").all():
         assert mark.get_attribute("href")[1:] in ids
-    expect(page.locator(".paid math")).to_be_visible()
+    expect(page.locator(".paid math").first).to_be_visible()
     expect(page.locator(".term-card [data-paid]")).to_contain_text("paidpruning")
 
     for scheme in ("light", "dark"):
@@ -64,6 +64,15 @@ def test_one_entry_makes_paid_text_work_like_free_text(reader, sold):
         expect(picture).not_to_have_js_property("naturalWidth", 0)
     page.locator(".paid .slider input").press("End")
     expect(page.locator(".paid .slider-state")).to_contain_text("paidrow3")
+    page.locator("#tree-paid_tree").get_by_role("button", name="Next").click()
+    expect(page.locator("#tree-paid_tree [aria-current=step]")).to_contain_text("paidnextstep")
+    quiz = page.locator(".paid .quiz").first
+    quiz.get_by_label("paidwrong").check()
+    quiz.get_by_role("button", name="Check").click()
+    expect(quiz.get_by_text("paidfeedback")).to_be_visible()
+    page.locator("a.term", has_text="paidterm").click()
+    expect(page.locator(".term-card:popover-open")).to_contain_text("paidmeaning")
+    page.keyboard.press("Escape")
     with page.expect_download() as download:
         page.get_by_role("link", name="The data").click()
     assert download.value.suggested_filename == "canary1paiddata.csv"
@@ -73,6 +82,19 @@ def test_one_entry_makes_paid_text_work_like_free_text(reader, sold):
 
     page.goto(reader.address(sold.site) + "trees/glossary/")
     expect(page.locator("dt", has_text="pruning")).to_be_visible()
+
+
+def test_search_finds_paid_words_only_with_a_key(reader, sold):
+    page = reader.open(sold.site)
+    for found in (0, 1):
+        page.locator(".search-button").click()
+        page.get_by_role("searchbox").fill("canary1paidwhole"[: 15 + found])
+        expect(page.locator(".search [role=status]")).to_contain_text(["No", "1"][found])
+        expect(page.locator(".search li")).to_have_count(found)
+        if not found:
+            page.evaluate("document.querySelector('dialog[open]').close()")
+            enter(page, sold.keys[0])
+            expect(page.locator(".wall")).to_have_count(0, timeout=20_000)
 
 
 def test_later_pages_open_without_a_flash_until_the_key_is_forgotten(reader, sold):
