@@ -7,6 +7,12 @@ from urllib.parse import unquote, urlsplit
 from lessonpress.cache.blobs import Shelf
 from lessonpress.outputs import Output
 
+# A large tree or table has 100,000 tags with no id or link, which the parser is slow to pass over.
+_PLAIN_TAG = (
+    r"(?i)</?(?:b|button|div|li|path|small|span|svg|td|tr|ul)"
+    r"""(?: (?!id=|href=|src=)[\w-]+=(?:"[^"]*"|'[^']*'))*/?>"""
+)
+
 
 def scan_page(output: Output, shelf: Shelf) -> tuple[list[str], list[tuple[str, str]]]:
     """Its ids, and the site path and anchor of each link within the site."""
@@ -23,7 +29,7 @@ def scan_page(output: Output, shelf: Shelf) -> tuple[list[str], list[tuple[str, 
                 elif value and name in ("href", "src") and not re.match("[^/#?]*:|//", value):
                     links[_site_path(output.path, value)] = None
 
-    Scanner().feed(shelf.get(output.blob).decode(errors="replace"))
+    Scanner().feed(re.sub(_PLAIN_TAG, "", shelf.get(output.blob).decode(errors="replace")))
     return ids, list(links)
 
 
