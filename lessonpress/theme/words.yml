@@ -56,6 +56,21 @@ cell_code: Show the code
 cell_figure: The figure that this code draws
 cell_table_size: "{rows} rows × {columns} columns"
 
+# The notebook download
+notebook_download: Download as a notebook
+notebook_colab: Open in Colab
+notebook_from: This notebook is a lesson from {site}.
+notebook_run: Run its cells in order, starting with the set-up below.
+notebook_versions: The numbers in its text were computed with {packages}; other versions may give slightly different ones.
+notebook_set_up: "Set-up: run this cell first"
+notebook_folded: Supporting code. Run it; there is no need to read it
+notebook_answer: An exercise’s answer. Run it, as later cells build on it
+notebook_cell_above: This code is further up, so that the cells run in order.
+notebook_cell_below: This code is further down, so that the cells run in order.
+notebook_figure_above: The code that draws this figure is further up.
+notebook_figure_below: The code that draws this figure is further down.
+notebook_slider: On the lesson’s page, a slider moves through {count} of these.
+
 # Glossary
 glossary: Glossary
 defined_in: From “{lesson}”
@@ -151,6 +166,7 @@ tree_step_first: The tree starts with one question, “{question}”
 tree_step_answers: “{question}” If yes, the tree {yes} If no, it {no}
 tree_step_asks: goes on to ask “{text}”
 tree_step_predicts: predicts “{text}”.
+tree_step_rest: The tree goes on to a depth of {depth}, with {count} leaves in all. Unfold any branch to follow it.
 tree_leaves: "{count} leaves"
 tree_unfold: Unfold all {count} leaves
 tree_fold: Fold the tree

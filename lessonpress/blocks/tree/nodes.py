@@ -14,21 +14,29 @@ _SHAPE = 'a question is {"q": …, "yes": …, "no": …}, and a leaf is {"leaf"
 Path = tuple[str, ...]
 
 
-class Feature(Struct, frozen=True):
-    name: str
+class Labelled(Struct, frozen=True):
     label: str
-    kind: Literal["number", "category", "flag"]
     unit: str
+
+    @property
+    def title(self) -> str:
+        """The label with its unit, unless it has that already."""
+        unit = self.unit.replace("{}", "").strip()
+        words = self.label.lower().replace("(", " ").replace(")", " ").split()
+        return f"{self.label} ({unit})" if unit and unit.lower() not in words else self.label
+
+
+class Feature(Labelled, frozen=True):
+    name: str
+    kind: Literal["number", "category", "flag"]
     levels: list[str]
     start: float
     takes_missing: bool
     derived: bool
 
 
-class Axis(Struct, frozen=True):
+class Axis(Labelled, frozen=True):
     feature: int | None
-    label: str
-    unit: str
     low: float
     high: float
     ticks: list[float]

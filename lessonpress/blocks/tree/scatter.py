@@ -9,6 +9,7 @@ from lessonpress.blocks.tree.palette import Palette
 from lessonpress.blocks.tree.steps import Story
 
 WIDTH, HEIGHT = 280, 260
+MOST_LIT_DEPTH = 7  # a deeper leaf's patch is too small for `trace` to light up
 # Classes differ in shape as well as colour. Each is drawn from its centre.
 SHAPES = (
     "m-2.3 0a2.3 2.3 0 1 0 4.6 0a2.3 2.3 0 1 0-4.6 0",
@@ -29,8 +30,9 @@ class Plot:
     y_ticks: list[tuple[float, str]]
     points: dict[str, str]  # by tone, the path that draws them
     count: int
-    patches: list[Markup] = field(default_factory=list)
-    lines: list[Markup] = field(default_factory=list)
+    # Outlines by their classes and attributes: thousands of elements would stall a browser.
+    patches: dict[tuple[str, Markup], list[str]] = field(default_factory=dict)
+    lines: dict[tuple[str, Markup], list[str]] = field(default_factory=dict)
     width: int = WIDTH
     height: int = HEIGHT
     shapes: tuple[str, ...] = SHAPES
@@ -65,8 +67,10 @@ def draw_scatter(tree: Tree, story: Story, palette: Palette) -> Plot:
         classes, attributes = story.state(path)
         if node.q is None:
             outline = f"M{left:.1f} {top:.1f}H{right:.1f}V{bottom:.1f}H{left:.1f}z"
-            attributes += f' data-leaf="{"".join(answer[0] for answer in path)}"'
-            plot.patches.append(_path(palette.of(node) + classes, attributes, outline))
+            if len(path) <= MOST_LIT_DEPTH:
+                attributes += f' data-leaf="{"".join(answer[0] for answer in path)}"'
+            look = palette.of(node) + classes, Markup(attributes)
+            plot.patches.setdefault(look, []).append(outline)
         if node.test is None:
             continue
         cut = node.test.above if node.test.at_most is None else node.test.at_most
@@ -84,12 +88,9 @@ def draw_scatter(tree: Tree, story: Story, palette: Palette) -> Plot:
             line = f"M{left:.1f} {at:.1f}H{right:.1f}"
         boxes |= {half: b for half, b in halves.items() if (b[1] - b[0]) * (b[2] - b[3]) > 0.01}
         if low in boxes and high in boxes:
-            plot.lines.append(_path("tree-fine" * (len(path) > 2) + classes, attributes, line))
+            look = "tree-fine" * (len(path) > 2) + classes, Markup(attributes)
+            plot.lines.setdefault(look, []).append(line)
     return plot
-
-
-def _path(classes: str, attributes: str, outline: str) -> Markup:
-    return Markup(f'<path class="{classes}"{attributes} d="{outline}"/>')
 
 
 def _along(axis: Axis, value: float) -> float:

@@ -99,6 +99,9 @@ def write(tree: Tree, layout: Layout, say: Say) -> tuple[Node, ...]:
         question = tree.nodes[path].q
         text = say("tree_step_answers", question=question, yes=outcome(yes), no=outcome(no))
         steps.append(step(text, [yes, no]))
+    if layout.folded:
+        text = say("tree_step_rest", depth=tree.depth, count=f"{tree.leaves[()]:,}")
+        steps.append(step(text, []))
     return tuple(steps)
 
 

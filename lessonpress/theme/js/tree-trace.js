@@ -35,6 +35,7 @@ Lessonpress.widget(".tree-trace", (form) => {
 
   function clear() {
     for (const part of tree.querySelectorAll(".tree-lit")) part.classList.remove("tree-lit");
+    tree.classList.remove("tree-tracing");
     marker?.setAttribute("visibility", "hidden");
     verdict.replaceChildren(invitation);
   }
@@ -52,6 +53,7 @@ Lessonpress.widget(".tree-trace", (form) => {
     const reasons = element("ol");
     let node = tree.querySelector(".tree-node");
     let path = "";
+    tree.classList.add("tree-tracing");
     node.classList.add("tree-lit");
     while (node.dataset.test) {
       const test = JSON.parse(node.dataset.test);
