@@ -121,7 +121,7 @@ search_failed: Some lessons could not be searched. Check your connection and typ
 # The wall, and licence keys
 wall_parts: Still to come in this lesson
 wall_more: There is more here for Pro readers
-wall_offer: One key opens every Pro section on this site, with no account to make.
+wall_offer: One key opens every Pro section here. No account needed.
 wall_buy: Get Pro
 key_have: I have a key
 key_label: Licence key
@@ -130,7 +130,7 @@ key_unlock: Unlock
 key_checking: Checking your key…
 key_receipt: Your key is on your receipt. Keep the receipt, as browsers can forget a key.
 key_needs_js: To use a key, turn on JavaScript.
-key_kept: Unlocked, here and in every other lesson. Keep your receipt in case this browser forgets the key.
+key_kept: Every lesson is unlocked. Keep your receipt, as browsers can forget a key.
 key_not_kept: Unlocked, but this browser would not save the key. Keep your receipt to enter it on other pages.
 key_saved: Your Pro key is in this browser.
 key_forget: Forget key
