@@ -9,3 +9,4 @@ FORMULA_CHARACTERS = 20_000
 FORMAT_WIDTH = 100
 POWER_BITS = 4_096
 SLIDER_STATES = 1_000
+CARRIED_BYTES = 15_000_000  # of helpers and data inside a notebook download, compressed

@@ -15,6 +15,13 @@ Address = Annotated[
 Language = Annotated[
     str, Meta(pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]+)*$", description="a code such as en or pt-BR")
 ]
+GitHubFolder = Annotated[
+    str,
+    Meta(
+        pattern=r"^https://github\.com/[\w.-]+/[\w.-]+/(tree|blob)/[^\s/?#][^\s?#]*$",
+        description="the site's folder on GitHub, as https://github.com/OWNER/REPO/tree/BRANCH",
+    ),
+]
 Minutes = Annotated[int, Meta(gt=0, le=100_000, description="a whole number of minutes")]
 
 
@@ -25,6 +32,7 @@ class SiteSettings(Struct, frozen=True):
     description: str = ""
     buy_url: Address | None = None
     feedback_url: Address | None = None
+    colab: GitHubFolder | None = None
 
 
 class CourseSettings(Struct, frozen=True):

@@ -83,6 +83,9 @@ class TreeBuilder:
     def _close_block(self, line: int) -> None:
         if self._in_block():
             self._close()
+            if self._nodes and self._nodes[-1].kind in ("instructor", "answer"):
+                # A notebook's hidden cells leave no node; the download must know whose they are.
+                self._nodes[-1].data["last_line"] = line
         else:
             hint = "remove it, or indent it as far as the line that opens its block"
             self.notes.add(line, 'this ":::" closes no block', hint)

@@ -6,6 +6,7 @@ from typing import TypeVar
 from lessonpress.cache.blobs import Shelf
 from lessonpress.cache.memo import Memo
 from lessonpress.cut import Cut
+from lessonpress.download.plan import downloads
 from lessonpress.load.sources import Source
 from lessonpress.outputs import Output
 from lessonpress.problems import Failed
@@ -28,6 +29,7 @@ def render(cut: Cut, templates: tuple[Source, ...], selling: bool, memo: Memo) -
         *memo.map(_lesson, planned.lessons, Rendered),
         *memo.map(_glossary, planned.glossaries, Rendered),
         *memo.map(_page, planned.pages, Rendered),
+        Rendered(*downloads(cut, site, memo)),
         Rendered(tuple(search_outputs(cut, selling, memo))),
     ]
     return Rendered(

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from lessonpress.cut import Sections
+from lessonpress.download.offer import Offer
 from lessonpress.render.site import Course, Listing, Site
 from lessonpress.resolve.connections import Connections
 from lessonpress.resolve.glossary import Entry
@@ -21,6 +22,7 @@ class LessonJob(Struct, frozen=True, gc=False):
     nearby: tuple[Listing, ...]  # for the navigation
     sections: Sections
     connections: Connections
+    download: Offer | None
 
 
 class GlossaryJob(Struct, frozen=True):

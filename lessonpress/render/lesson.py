@@ -27,6 +27,7 @@ def render_lesson(job: LessonJob, shelf: Shelf) -> list[Output]:
         previous=job.previous,
         next=job.next,
         nearby=job.nearby,
+        download=job.download,
         body=free.whole(nodes),
         parts=list(_parts(nodes)),
         timetable=_timetable(nodes) if job.site.edition == "instructor" else [],

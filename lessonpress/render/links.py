@@ -1,5 +1,6 @@
 """Links and images as HTML."""
 
+from collections.abc import Callable
 from html import escape
 
 from markdown_it.common.normalize_url import normalizeLink
@@ -31,20 +32,20 @@ def _title(node: Node) -> str:
     return f' title="{escape(node.data["title"])}"' if node.data["title"] else ""
 
 
-def label(destination: Destination, page: Fragment) -> str:
+def label(destination: Destination, say: Callable[..., str]) -> str:
     """What a link with no text reads."""
     target = destination.target
     if not target:
         return destination.lesson or destination.path
-    words = page.say(target.kind, number=target.number) if target.number else target.title
+    words = say(target.kind, number=target.number) if target.number else target.title
     if destination.lesson:
-        return page.say("in_lesson", target=words, lesson=destination.lesson)
+        return say("in_lesson", target=words, lesson=destination.lesson)
     return words
 
 
 def _link(node: Node, page: Fragment) -> str:
     destination = _destination(mentions_in(node, page.audience)[0], page)
-    text = page.string(node.children) or escape(label(destination, page))
+    text = page.string(node.children) or escape(label(destination, page.say))
     return f"<a {_attribute('href', destination, page)}{_title(node)}>{text}</a>"
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from lessonpress.cut import Cut, Sections
+from lessonpress.download.offer import offer
 from lessonpress.render.jobs import GlossaryJob, LessonJob, PageJob
 from lessonpress.render.site import Course, Listing, Site
 from lessonpress.resolve import Lesson
@@ -42,7 +43,7 @@ def plan(cut: Cut, site: Site, own_pages: tuple[str, ...]) -> Plan:
         course = Course(name, settings.title, settings.description, len(lessons), bool(entries))
         listed = [listings[lesson.files.name] for lesson, _ in lessons]
         courses.append((course, listed))
-        planned.lessons.extend(_lessons(site, course, lessons, listings))
+        planned.lessons.extend(_lessons(cut, site, course, lessons, listings))
         if entries:
             planned.glossaries.append(GlossaryJob(site, course, entries))
         outcomes = settings.outcomes if cut.edition == "instructor" else {}
@@ -78,7 +79,11 @@ def _listing(lesson: Lesson, number: int) -> Listing:
 
 
 def _lessons(
-    site: Site, course: Course, lessons: list[tuple[Lesson, Sections]], listings: dict[str, Listing]
+    cut: Cut,
+    site: Site,
+    course: Course,
+    lessons: list[tuple[Lesson, Sections]],
+    listings: dict[str, Listing],
 ) -> Iterator[LessonJob]:
     listed = [listings[lesson.files.name] for lesson, _ in lessons]
     # Without summaries, so that a new summary renders two neighbours and not the whole course.
@@ -96,4 +101,5 @@ def _lessons(
             brief[first : first + _NEARBY],
             sections,
             lesson.connections,
+            offer(lesson, cut),
         )

@@ -1,0 +1,75 @@
+"""What each step is given, and what it hands to the next."""
+
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from lessonpress.cache.blobs import Blob
+from lessonpress.cut import Sections
+from lessonpress.problems import Origin, Problem
+from lessonpress.resolve.connections import Connections
+from lessonpress.results import Script
+
+if TYPE_CHECKING:
+    from lessonpress.render.site import Site
+
+
+class CodeJob(Struct, frozen=True, gc=False):
+    """The one job that sees instructor sections, in order to leave their code behind."""
+
+    origin: Origin
+    body: Blob
+    script: Script
+    source: Blob  # the script's
+    results: Blob
+    reads: tuple[Blob, ...]
+
+
+class Code(Struct, frozen=True):
+    """One code cell of the download."""
+
+    text: str
+    numbers: tuple[int, ...]  # the script's cells in it; several when a statement spans them
+    manner: Literal["open", "folded", "answer", "skipped"] = "open"
+    may_fail: bool = False
+
+
+class Selection(Struct, frozen=True, gc=False):
+    cells: Blob | None = None  # list[Code]
+    makers: dict[str, int] = {}  # the cell that makes each "figure NAME" and "record KEY"
+    files: tuple[Blob, ...] = ()
+    imports: tuple[str, ...] = ()  # top-level modules, other than the project's own
+    draws_trees: bool = False
+    problems: tuple[Problem, ...] = ()
+
+
+class PackingJob(Struct, frozen=True, gc=False):
+    lesson: str
+    script: Script
+    files: tuple[Blob, ...]
+    imports: tuple[str, ...]
+    draws_trees: bool
+    paid: bool
+    url: str  # of the site; empty when it has none
+
+
+class Packed(Struct, frozen=True, gc=False):
+    code: Blob | None = None  # of the set-up cell, without its title
+    fetched: dict[str, Blob] = {}  # files to publish, by their path in the site
+    versions: dict[str, str] = {}  # of the packages that made the page's numbers
+    too_large: tuple[str, str] | None = None  # message and hint
+
+
+class NotebookJob(Struct, frozen=True, gc=False):
+    site: "Site"
+    lesson: str
+    title: str
+    summary: str
+    objectives: tuple[str, ...]
+    sections: Sections
+    connections: Connections
+    paid: bool
+    cells: Blob | None
+    makers: dict[str, int]
+    set_up: Blob | None
+    versions: dict[str, str]

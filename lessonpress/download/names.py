@@ -1,0 +1,139 @@
+"""What a cell does to the script's names, as far as reading its code can tell."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+# Methods that alter their object. A random generator is altered by any use.
+_CHANGING = {"fit", "partial_fit", "fit_transform", "fit_predict", "set_params", "set_output"}
+_CHANGING |= {"append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "add"}
+_CHANGING |= {"update", "setdefault", "discard", "fill", "resize"}
+_GENERATORS = {"default_rng", "RandomState", "Random", "Generator"}
+RANDOM = "the random numbers"  # the state that `random` and `np.random` keep for a whole script
+
+_Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+_Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+
+
+class Use(NamedTuple):
+    action: Literal["read", "bind", "change"]
+    name: str
+    imported: str = ""  # what an import binds it to
+    later: tuple["Use", ...] = ()  # what using the name will do: a function's body
+
+
+def uses(node: ast.AST) -> Iterator[Use]:
+    """In the order that they happen."""
+    match node:
+        case ast.Name(name, context):
+            yield Use("read" if isinstance(context, ast.Load | ast.Del) else "bind", name)
+        case ast.Import() | ast.ImportFrom():
+            for alias in node.names:
+                source = f"{getattr(node, 'module', '')} {alias.name}"
+                yield Use("bind", alias.asname or alias.name.partition(".")[0], source)
+        case ast.FunctionDef() | ast.AsyncFunctionDef():
+            yield from _all(*node.decorator_list, node.args)
+            yield Use("bind", node.name, later=_outer(node))
+        case ast.Lambda():
+            yield from (*uses(node.args), *_outer(node))
+        case ast.ClassDef():
+            yield from _all(*node.decorator_list, *node.bases)
+            inside = _unbound(list(_all(*node.body)))
+            methods = [use for inner in _all(*node.body) for use in inner.later]
+            yield from (*inside, Use("bind", node.name, later=tuple(methods)))
+        case _ if isinstance(node, _Comprehension):
+            yield from _unbound(list(_all(*ast.iter_child_nodes(node))))
+        case ast.Assign(targets, value):
+            yield from uses(value)
+            random = isinstance(value, ast.Call) and _called(value) in _GENERATORS
+            for use in _all(*targets):
+                yield use._replace(later=(Use("change", use.name),)) if random else use
+        case ast.AnnAssign(target, _, value) | ast.NamedExpr(target, value) if value:
+            yield from uses(ast.Assign([target], value))
+        case ast.AugAssign(target, _, value):
+            yield from (*uses(value), *_changed(target))
+        case ast.For():
+            yield from _all(node.iter, node.target, *node.body, *node.orelse)
+        case (
+            ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del())
+        ):
+            yield from (*_all(*ast.iter_child_nodes(node)), *_changed(node))
+        case ast.Call():
+            yield from (*_all(*ast.iter_child_nodes(node)), *_effects(node))
+        case _:
+            yield from _all(*ast.iter_child_nodes(node))
+
+
+def _all(*nodes: ast.AST) -> Iterator[Use]:
+    for node in nodes:
+        yield from uses(node)
+
+
+def _called(call: ast.Call) -> str:
+    return str(getattr(call.func, "attr", getattr(call.func, "id", "")))
+
+
+def _effects(call: ast.Call) -> Iterator[Use]:
+    if not isinstance(call.func, ast.Attribute):
+        return
+    owner, method = call.func.value, call.func.attr
+    if getattr(owner, "attr", getattr(owner, "id", "")) == "random":
+        if method == "seed":
+            yield Use("bind", RANDOM)
+        elif method not in _GENERATORS:
+            yield from (Use("read", RANDOM), Use("change", RANDOM))
+    elif method in _CHANGING or any(keyword.arg == "inplace" for keyword in call.keywords):
+        yield from _changed(owner)
+
+
+def _changed(target: ast.expr) -> Iterator[Use]:
+    while isinstance(target, ast.Attribute | ast.Subscript):
+        target = target.value
+    if isinstance(target, ast.Name):
+        yield from (Use("read", target.id), Use("change", target.id))
+
+
+def _outer(function: _Function) -> tuple[Use, ...]:
+    """What a function does to names that are not its own."""
+    body = function.body if isinstance(function.body, list) else [function.body]
+    found = [inner for use in _all(*body) for inner in (use, *use.later)]
+    shared = {name for n in ast.walk(function) if isinstance(n, ast.Global) for name in n.names}
+    own = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+    return _unbound(found, own, shared)
+
+
+def _unbound(
+    found: list[Use], own: Iterable[str] = (), shared: Iterable[str] = ()
+) -> tuple[Use, ...]:
+    local = {*own, *(use.name for use in found if use.action == "bind")} - {RANDOM, *shared}
+    return tuple(use for use in found if use.name not in local)
+
+
+def borrowed(modules: dict[int, ast.Module], absent: set[int]) -> Iterator[tuple[int, int, str]]:
+    """Each time that a cell reads what an absent cell left: that cell, the absent one, the name."""
+    left_by: dict[str, int] = {}
+    imported: set[tuple[str, str]] = set()  # by the cells that stay
+    bindings: dict[str, Use] = {}
+    for number, module in modules.items():
+        for use in _carried_out(uses(module), bindings, set()):
+            if use.action == "read":
+                if number not in absent and use.name in left_by:
+                    yield number, left_by[use.name], use.name
+            elif use.action == "change" and bindings.get(use.name, use).imported:
+                continue  # `np.sort(x)` and `plt.rcParams.update(…)` change no number
+            elif number in absent:
+                if (use.name, use.imported) not in imported:
+                    left_by[use.name] = number
+            elif use.action == "bind":
+                left_by.pop(use.name, None)
+                imported |= {(use.name, use.imported)} if use.imported else set()
+
+
+def _carried_out(found: Iterable[Use], bindings: dict[str, Use], open_: set[str]) -> Iterator[Use]:
+    """The uses, with those of each function wherever it is named."""
+    for use in found:
+        yield use
+        if use.action == "bind":
+            bindings[use.name] = use
+        elif use.action == "read" and use.name in bindings and use.name not in open_:
+            yield from _carried_out(bindings[use.name].later, bindings, open_ | {use.name})

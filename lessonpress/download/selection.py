@@ -1,0 +1,142 @@
+"""Chooses the cells that readers get: none that is the instructor's, and no answer."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from lessonpress.cache.blobs import Shelf
+from lessonpress.document import Node
+from lessonpress.download.cells import ScriptCell, runnable, script_cells, syntax
+from lessonpress.download.jobs import Code, CodeJob, Selection
+from lessonpress.download.names import RANDOM, borrowed
+from lessonpress.download.needs import Mentions, needed_files, needed_imports
+from lessonpress.problems import Problem
+from lessonpress.results import Results
+from lessonpress.script.source import heading
+
+Where = Literal["lesson", "answer", "instructor"]
+_WIDEST_FIRST: tuple[Where, ...] = ("lesson", "answer", "instructor")
+_EXITS = re.compile(r"\bsys\.exit\(|\bSystemExit\b")  # a kernel takes any exit for a failure
+
+
+def select(job: CodeJob, shelf: Shelf) -> Selection:
+    cells = script_cells(job.script.path, shelf.get(job.source))
+    nodes = list(_located(shelf.fetch(job.body, tuple[Node, ...]), "lesson"))
+    shown = _shown(nodes, cells, job)
+    modules = {c.number: syntax(runnable([c], set())) for c in cells if not c.written.skipped}
+    for group in _groups(cells):
+        if len(group) > 1:  # its first cell ends in the middle of a statement
+            modules[group[0].number] = syntax(runnable(group, {c.number for c in group[1:]}))
+    absent = {number for number, where in shown.items() if where != "lesson"}
+    # An answer is public, so one that later cells build on can stay, folded.
+    while needed := {n for _, n, _ in borrowed(modules, absent) if shown[n] == "answer"}:
+        absent -= needed
+    problems = {
+        lender: _cannot_do_without(cells[user - 1], cells[lender - 1], name, job.script.path)
+        for user, lender, name in reversed(list(borrowed(modules, absent)))
+    }
+    kept = Mentions(module for number, module in modules.items() if number not in absent)
+    dropped = Mentions(module for number, module in modules.items() if number in absent)
+    files = needed_files(job.reads, kept, dropped, shelf)
+    folded = {
+        node.data["cell"]["number"]
+        for node, _ in nodes
+        if node.kind == "cell" and {"fold", "nocode"} & node.data["options"].keys()
+    }
+    code = [
+        _code(group, absent, shown, folded)
+        for group in _groups(cells)
+        if any(cell.number not in absent for cell in group)
+    ]
+    return Selection(
+        shelf.store([one for one in code if one.text]),
+        _makers(shelf.fetch(job.results, Results), cells, job.script.path),
+        files,
+        needed_imports(kept, files),
+        "record_tree" in kept.words or "lessonpress.record_tree" in kept.imports,
+        tuple(problems.values()),
+    )
+
+
+def _located(nodes: Iterable[Node], where: Where) -> Iterator[tuple[Node, Where]]:
+    """Each node, with the narrowest kind of text that holds it or that it opens."""
+    for node in nodes:
+        inner = where
+        if node.kind == "instructor":
+            inner = "instructor"
+        elif node.kind in ("answer", "explanation") and where == "lesson":
+            inner = "answer"
+        yield node, inner
+        if node.kind == "option" and inner == "lesson":  # its label, then its feedback
+            yield from _located(node.children[1:], "answer")
+        else:
+            yield from _located(node.children, inner)
+
+
+def _shown(
+    nodes: list[tuple[Node, Where]], cells: list[ScriptCell], job: CodeJob
+) -> dict[int, Where]:
+    """The widest place in which each cell is shown."""
+    places = [(node.data["cell"]["number"], where) for node, where in nodes if node.kind == "cell"]
+    places.sort(key=lambda place: _WIDEST_FIRST.index(place[1]), reverse=True)
+    shown: dict[int, Where] = {}
+    # A notebook's hidden cell has no node, and belongs to the block that it stands in.
+    for node, where in nodes:
+        if job.origin.path == job.script.path and where != "lesson" and "last_line" in node.data:
+            for cell in cells:
+                if node.line < job.origin.cell_starts[cell.place - 1] < node.data["last_line"]:
+                    shown[cell.number] = where
+    return shown | dict(places)
+
+
+def _groups(cells: list[ScriptCell]) -> list[list[ScriptCell]]:
+    groups: list[list[ScriptCell]] = []
+    for cell in cells:
+        if cell.continues:
+            groups[-1].append(cell)
+        else:
+            groups.append([cell])
+    return groups
+
+
+def _code(
+    group: list[ScriptCell], absent: set[int], shown: dict[int, Where], folded: set[int]
+) -> Code:
+    first, text = group[0], runnable(group, absent)
+    numbers = tuple(cell.number for cell in group if cell.number not in absent)
+    may_fail = first.written.may_fail or bool(_EXITS.search(text))
+    if first.written.skipped:
+        return Code(text, numbers, "skipped")
+    if any(shown.get(number) == "answer" for number in numbers):
+        return Code(text, numbers, "answer", may_fail)
+    hidden = first.folded or first.number in folded or heading(first.written.source).hidden
+    return Code(text, numbers, "folded" if hidden and len(group) == 1 else "open", may_fail)
+
+
+def _cannot_do_without(user: ScriptCell, lender: ScriptCell, name: str, path: str) -> Problem:
+    label = heading(lender.written.source).label
+    which = f'the cell "{label}"' if label else f"cell {lender.place}"
+    what = name if name == RANDOM else f'"{name}"'
+    message = (
+        f"this cell needs {what} as {which} leaves it, but that cell is for the instructor, "
+        "so the notebook download leaves it out"
+    )
+    hint = "move what both need to a cell of its own, or the instructor's cell to the script's end"
+    lines = user.written.source.split("\n")
+    word = re.compile(rf"^[^#]*\b{re.escape('random' if name == RANDOM else name)}\b")
+    at = next((index for index, line in enumerate(lines) if word.search(line)), 0)
+    return Problem(path, user.written.line + at, message, hint, cell=user.place)
+
+
+def _makers(results: Results, cells: list[ScriptCell], path: str) -> dict[str, int]:
+    places = {f"figure {name}": figure.place for name, figure in results.figures.items()}
+    for key, record in results.records.items():
+        if isinstance(record.value, list | dict):
+            places[f"record {key}"] = record.place
+    makers = {}
+    for thing, place in places.items():
+        if place.startswith(f"{path}:"):
+            at = Problem.at(place, "")
+            holding = (c for c in cells if c.place == at.cell and c.written.line <= at.line)
+            makers[thing] = max((cell.number for cell in holding), default=0)
+    return makers

@@ -1,0 +1,77 @@
+"""`share`: which of the files that a script read may leave the project."""
+
+import os
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from lessonpress.cache.blobs import Blob
+from lessonpress.problems import Problem
+from lessonpress.resolve import Lesson, Resolved
+
+COMPUTE = "lessons_compute"
+
+
+def setting_line(lesson: Lesson) -> int:
+    return lesson.lines.get("share") or lesson.lines.get("download") or 1
+
+
+class Sharing:
+    def __init__(self, resolved: Resolved, root: Path) -> None:
+        self._courses, self._root = resolved.courses, os.path.realpath(root)
+        self._guarded = {
+            lesson.files.script.path.casefold()
+            for lesson in resolved.lessons
+            if lesson.files.script and lesson.card.sections
+        }
+        self._real: dict[str, str] = {}
+
+    def refusals(self, lesson: Lesson, needed: Sequence[Blob]) -> Iterator[Problem]:
+        script = lesson.files.script
+        folders = [COMPUTE, *([script.folder] if script and script.folder != "." else [])]
+        patterns = (*self._courses[lesson.files.course].share, *lesson.front.share)
+        for file in needed:
+            if refusal := self._refusal(file.path, folders, patterns):
+                message = f'the notebook download needs "{file.path}", {refusal[0]}'
+                hint = f'{refusal[1]}, or set "download: false"'
+                yield lesson.origin.problem(setting_line(lesson), message, hint)
+
+    def _refusal(
+        self, path: str, folders: list[str], patterns: Sequence[str]
+    ) -> tuple[str, str] | None:
+        real, inside = self._followed(path), tuple(f"{folder}/" for folder in folders)
+        if not (path.startswith(inside) and real.startswith(inside)):
+            where = " and ".join(inside)
+            return f'but "share" cannot reach outside {where}', f"move the file into {inside[-1]}"
+        if "/." in path or "/." in real:
+            return "but hidden files are never published", "rename it if anyone may read it"
+        is_lesson = real.startswith("content/") and real.lower().endswith((".md", ".ipynb"))
+        if is_lesson or real.casefold() in self._guarded:
+            cause = "but it belongs to a lesson, and may hold what is not for every reader"
+            return cause, "move what both need into a file of its own"
+        name = next(path.removeprefix(folder) for folder in inside if path.startswith(folder))
+        if any(matches(pattern, name) or matches(pattern, path) for pattern in patterns):
+            return None
+        return 'which "share" does not list', f'add "{name}" to "share" to publish it'
+
+    def _followed(self, path: str) -> str:
+        """Where the path leads once links are followed; absolute if that is outside the project."""
+        if path not in self._real:
+            real = os.path.realpath(f"{self._root}/{path}").removeprefix(self._root + os.sep)
+            self._real[path] = real.replace(os.sep, "/")
+        return self._real[path]
+
+
+def matches(pattern: str, path: str) -> bool:
+    """`*` stays within a folder and `**` crosses any number; a folder's own name is all of it."""
+    parts = [part for part in pattern.strip().replace("\\", "/").split("/") if part not in "."]
+    names = path.split("/")
+    return bool(parts) and (names[: len(parts)] == parts or _fits(parts, names))
+
+
+def _fits(parts: list[str], names: list[str]) -> bool:
+    if not (parts and names):
+        return not (parts or names)
+    if parts[0] == "**":
+        return _fits(parts[1:] or ["*"], names) or _fits(parts, names[1:])
+    return fnmatchcase(names[0], parts[0]) and _fits(parts[1:], names[1:])

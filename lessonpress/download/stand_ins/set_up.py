@@ -1,0 +1,74 @@
+"""Makes a kernel look to the lesson's code as the author's project did."""
+
+import hashlib
+import importlib.util
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+from urllib.request import Request, urlopen
+
+HERE = Path(__file__).parent
+PROJECT = HERE.parent
+
+
+def set_up(names: dict[str, Any]) -> None:
+    """`names` are the notebook's globals."""
+    lesson = json.loads((HERE / "lesson.json").read_bytes())
+    for module, (package, version) in lesson["packages"].items():
+        if not importlib.util.find_spec(module):
+            _install(package, version)
+    for path, (address, checksum) in lesson["fetch"].items():
+        if not (PROJECT / path).exists():
+            _fetch(address, checksum, PROJECT / path)
+    script = PROJECT / lesson["script"]
+    script.parent.mkdir(parents=True, exist_ok=True)
+    os.chdir(PROJECT / lesson["folder"])
+    folders = [str(PROJECT / folder) for folder in (*lesson["import_path"], ".")]
+    sys.path[:] = dict.fromkeys([*folders, *sys.path])
+    sys.argv = [str(script)]
+    names["__file__"] = str(script)
+    importlib.invalidate_caches()
+    stand_ins = sys.modules["lessonpress"] = importlib.import_module(HERE.name)
+    stand_ins.figures.size = tuple(lesson["figure_size"])
+    if lesson["figure_style"]:
+        _use_style(lesson["figure_style"])
+    print(f"Ready. The lesson's files are in {PROJECT.name}/")
+
+
+def _install(package: str, version: str) -> None:
+    """The author's version, or else the newest that suits this Python."""
+    print(f"Installing {package}...")
+    for wanted in (f"{package}=={version}", package):
+        command = [sys.executable, "-m", "pip", "install", "--quiet", "--prefer-binary", wanted]
+        attempt = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        if attempt.returncode == 0:
+            return
+    raise RuntimeError(f"Install {package} yourself, then run this cell again.\n{attempt.stderr}")
+
+
+def _fetch(address: str, checksum: str, file: Path) -> None:
+    print(f"Fetching {file.name}...")
+    advice = "Check your connection, or download this notebook again from the lesson's page."
+    try:
+        # Some hosts turn away Python's own name for itself.
+        with urlopen(Request(address, headers={"User-Agent": "Lessonpress"}), timeout=60) as answer:
+            data = answer.read()
+    except OSError as error:
+        raise RuntimeError(f"{address} did not load: {error}. {advice}") from None
+    if hashlib.sha256(data).hexdigest() != checksum:
+        raise RuntimeError(f"{address} is not the file that the lesson used. {advice}")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = file.with_name(f"{file.name}.part")
+    unfinished.write_bytes(data)
+    unfinished.replace(file)
+
+
+def _use_style(style: dict[Any, Any]) -> None:
+    """So that the line that the lesson calls orange is orange here too."""
+    import matplotlib.pyplot as plt
+
+    plt.close(plt.figure())  # a kernel applies settings of its own at the first figure
+    plt.rcParams.update({key: value for key, value in style.items() if key in plt.rcParams})
