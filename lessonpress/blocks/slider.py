@@ -52,7 +52,11 @@ def render(node: Node, page: Fragment) -> str:
     version = "" if page.paid else "-" + digest(json.dumps([labels, states]).encode())[:8]
     folder = f"{page.path}{name.replace('lp', 'slider', 1)}{version}/"
     for index, html in enumerate(states):
-        page.publish(f"{folder}{index}.json", json.dumps(html, ensure_ascii=False).encode())
+        text = json.dumps(html, ensure_ascii=False)
+        if page.paid:
+            page.publish(f"{folder}{index}.json", text.encode())
+        else:  # as a script, which is all that a page opened from disk may load
+            page.publish(f"{folder}{index}.js", f"document.currentScript.state = {text};".encode())
     return page.template(
         "blocks/slider.html",
         node=node,

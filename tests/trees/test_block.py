@@ -1,6 +1,7 @@
 """`::: tree` as an author writes it."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -78,3 +79,12 @@ def test_training_values_are_published_only_for_a_plot_or_a_trace(project):
     project.build()
     assert "Name is Asked?" in project.text()
     assert not any(b"CANARY" in data for data in project.files().values())
+
+
+def test_the_manuals_examples_work(project):
+    manual = (Path(__file__).parents[2] / "docs/trees.md").read_text("utf-8")
+    script, *blocks = re.findall(r"```\w+\n(.*?)```", manual, re.DOTALL)
+    project.lesson("\n".join(blocks), script)
+    project.build()
+    assert "One question sets 50 setosas apart." in project.text()
+    assert "At depth 2, the tree is right about 96%" in project.text()

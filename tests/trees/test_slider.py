@@ -20,7 +20,7 @@ def test_a_reader_drags_through_depths_and_keeps_their_row(forest, reader):
     expect(state.locator(".tree-leaf")).to_have_count(8)
     expect(state.locator(".tree-node.tree-lit")).to_have_count(4)
     expect(page.get_by_label("Monthly bill ($)")).to_have_value("99")
-    assert fetched() == ["2.json"]
+    assert fetched() == ["2.js"]
 
     slider.evaluate("""(input) => {
       for (let index = 3; index < 20; index++) {
@@ -30,7 +30,7 @@ def test_a_reader_drags_through_depths_and_keeps_their_row(forest, reader):
     }""")
     expect(state).to_contain_text("Depth 20 has")
     expect(page.locator(".slider output")).to_have_text("20")
-    assert fetched() == ["2.json", "3.json", "19.json"]
+    assert fetched() == ["2.js", "3.js", "19.js"]
 
     height = state.bounding_box()["height"]
     slider.press("Home")
@@ -50,7 +50,7 @@ def test_a_figure_moves_with_its_sentence(forest, reader):
 
 def test_a_state_that_fails_to_load_says_so_and_is_tried_again(forest, reader):
     page = reader.open(forest.site, "trees/figures/")
-    page.route("**/1.json", lambda route: route.fulfill(body="damaged"), times=1)
+    page.route("**/1.js", lambda route: route.fulfill(body=""), times=1)
     slider, state = page.get_by_role("slider"), page.locator(".slider-state")
     slider.press("ArrowRight")
     expect(state).to_contain_text("did not load")
@@ -58,3 +58,10 @@ def test_a_state_that_fails_to_load_says_so_and_is_tried_again(forest, reader):
     expect(state).to_contain_text("The gain is 0.")
     slider.press("ArrowRight")
     expect(state).to_contain_text("The gain is 11.")
+
+
+def test_it_works_from_disk(forest, reader):
+    page = reader.open(forest.site, "trees/figures/")
+    page.goto((forest.site / "trees/figures/index.html").as_uri())
+    page.get_by_role("slider").press("End")
+    expect(page.locator(".slider-state")).to_contain_text("The gain is 22.")

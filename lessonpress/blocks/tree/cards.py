@@ -15,7 +15,7 @@ from lessonpress.blocks.tree.palette import Palette
 from lessonpress.blocks.tree.steps import Say, Story
 
 _STRETCHED = 'preserveAspectRatio="none" aria-hidden="true"'
-_CURVES = {"yes": "M100-9V0C100 52 0 12 0 70V109", "no": "M0-9V0C0 52 100 12 100 70V109"}
+_CURVES = {"yes": "M100 0V2C100 52 0 12 0 70V100", "no": "M0 0V2C0 52 100 12 100 70V100"}
 _THICKEST = 9
 
 

@@ -9,6 +9,7 @@ from lessonpress.blocks.tree.palette import Palette
 from lessonpress.blocks.tree.steps import Story
 
 WIDTH, HEIGHT = 280, 260
+LEAST_CUT_AREA = 150  # in a smaller region, lines would only hide the points
 MOST_LIT_DEPTH = 7  # a deeper leaf's patch is too small for `trace` to light up
 # Classes differ in shape as well as colour. Each is drawn from its centre.
 SHAPES = (
@@ -86,11 +87,16 @@ def draw_scatter(tree: Tree, story: Story, palette: Palette) -> Plot:
             at = min(max((1 - _along(y, cut)) * HEIGHT, top), bottom)
             halves = {low: (left, right, bottom, at), high: (left, right, at, top)}
             line = f"M{left:.1f} {at:.1f}H{right:.1f}"
-        boxes |= {half: b for half, b in halves.items() if (b[1] - b[0]) * (b[2] - b[3]) > 0.01}
-        if low in boxes and high in boxes:
+        boxes |= {half: b for half, b in halves.items() if _area(b) > 0.01}
+        if low in boxes and high in boxes and _area(box) > LEAST_CUT_AREA:
             look = "tree-fine" * (len(path) > 2) + classes, Markup(attributes)
             plot.lines.setdefault(look, []).append(line)
     return plot
+
+
+def _area(box: Box) -> float:
+    left, right, bottom, top = box
+    return (right - left) * (bottom - top)
 
 
 def _along(axis: Axis, value: float) -> float:

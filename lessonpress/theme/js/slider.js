@@ -4,21 +4,21 @@ Lessonpress.widget(".slider", (slider) => {
   const output = slider.querySelector("output");
   const body = slider.querySelector(".slider-state");
   const labels = JSON.parse(slider.dataset.labels);
-  const states = new Map();
+  const states = [];
   let shown = Number(input.defaultValue);
   let busy = false;
 
-  // The state's HTML, or null if it cannot be had.
-  async function fetchState(index) {
-    try {
-      if (!states.has(index)) {
-        const path = `${slider.dataset.folder}${index}.json`;
-        states.set(index, await (await Lessonpress.load(path, "sealed" in slider.dataset)).json());
-      }
-      return states.get(index);
-    } catch {
-      return null;
-    }
+  async function load(path) {
+    if ("sealed" in slider.dataset) return (await Lessonpress.load(`${path}.json`, true)).json();
+    const script = document.createElement("script");
+    const address = `${path}.js`.split("/").map(encodeURIComponent).join("/");
+    script.src = new URL(address, Lessonpress.root);
+    await new Promise((resolve) => {
+      script.onload = script.onerror = resolve;
+      document.head.append(script);
+    });
+    script.remove();
+    return script.state;
   }
 
   // Fetches the figures for the reader's theme before they show, so that a drag does not flicker.
@@ -31,11 +31,11 @@ Lessonpress.widget(".slider", (slider) => {
   }
 
   async function show(index) {
-    const html = await fetchState(index);
+    const html = (states[index] ??= await load(slider.dataset.folder + index).catch(() => null));
     const content = document.createElement("div");
     // Never leave one state's numbers under another's label.
-    if (html === null) content.textContent = Lessonpress.say("slider_failed");
-    else content.innerHTML = html;
+    if (typeof html === "string") content.innerHTML = html;
+    else content.textContent = Lessonpress.say("slider_failed");
     await figuresReady(content);
     // It grows but never shrinks, so the text below stays put while the reader drags.
     const unfolded = body.querySelector('[aria-expanded="true"]');
