@@ -41,9 +41,9 @@ def resolve(node: Node, scope: Scope) -> Node:
 
 def _find(label: str, scope: Scope) -> Cell:
     cells = scope.results.cells
-    if re.fullmatch(r"#[1-9]\d{0,5}", label) and scope.script == scope.notes.origin.path:
-        if found := cells[int(label[1:]) - 1 :]:
-            return found[0]
+    is_own = scope.script == scope.notes.origin.path and re.fullmatch(r"#[1-9]\d{0,5}", label)
+    if is_own and int(label[1:]) <= len(cells):
+        return cells[int(label[1:]) - 1]
     labelled = {cell.label: cell for cell in cells if cell.label}
     if label in labelled:
         return labelled[label]

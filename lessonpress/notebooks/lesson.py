@@ -85,8 +85,8 @@ class Notebook:
 def read_notebook(source: Source) -> Notebook:
     cells = notebook_cells(source.path, source.data)
     texts = ["" if cell.cell_type == "code" else cell.text for cell in cells]
-    # Colab puts its badge in a cell above everything else.
-    first = next((n for n, text in enumerate(texts) if text.strip() and not _is_badge(text)), 0)
+    texts = ["" if _is_only_badges(text) else text for text in texts]
+    first = next((n for n, text in enumerate(texts) if text.strip()), 0)
     settings = FRONT_MATTER.match(texts[first]) if texts else None
     if settings:
         texts[first] = "\n" * settings[0].count("\n") + texts[first][settings.end() :]
@@ -113,5 +113,8 @@ def _is_markdown(cell: NotebookCell) -> bool:
     return cell.cell_type == "markdown" or ":::" in cell.text
 
 
-def _is_badge(text: str) -> bool:
-    return "colab-badge.svg" in text and "\n" not in text.strip()
+def _is_only_badges(text: str) -> bool:
+    """Colab saves one in a cell above everything else."""
+    if "colab-badge" not in text or len(text) > 5_000:
+        return False
+    return not re.sub(r"<[^<>]*>|\[!\[[^\]]*\]\([^)]*\)\]\([^)]*\)", "", text).strip()

@@ -1,4 +1,4 @@
-"""Markdown and TeX that a cell displays. They are output, so they hold no placeholders or blocks."""
+"""Markdown and TeX that a cell displays. As output, they hold no placeholders or blocks."""
 
 import re
 from html import escape

@@ -46,11 +46,14 @@ def _adapted(token: Token) -> list[Token]:
             token.type = "code_block"
     elif token.type == "html_block" and (title := HTML_HEADING.fullmatch(token.content)):
         return _wrapped("heading", f"h{title[1]}", " ".join(title[2].split()), token)
-    elif token.type == "html_block" and re.search(r"\$|\\[(\[]", token.content):
-        if not VERBATIM.search(token.content) and ":::" not in token.content:
-            # Jupyter typesets maths inside HTML too.
-            return _wrapped("paragraph", "p", token.content.strip(), token)
+    elif token.type == "html_block" and _holds_maths(token.content):
+        return _wrapped("paragraph", "p", token.content.strip(), token)
     return [token]
+
+
+def _holds_maths(html: str) -> bool:
+    """Jupyter typesets maths inside HTML too."""
+    return bool(re.search(r"\$|\\[(\[]", html)) and not VERBATIM.search(html) and ":::" not in html
 
 
 def _wrapped(kind: str, tag: str, content: str, at: Token) -> list[Token]:

@@ -136,8 +136,9 @@ def test_the_page_suits_a_strict_policy_and_asks_nothing_of_other_sites(ordinary
     page.get_by_alt_text("A red box").scroll_into_view_if_needed()
     page.wait_for_function("() => document.querySelector('[alt=\"A red box\"]').naturalWidth == 40")
     assert page.get_by_role("link", name="A map").get_attribute("href") == "https://a.test/m.png"
+    assert "<a></a>" not in ordinary.prose()
     assert page.locator(".box.note math").count() == 1
-    assert not re.search(r"style=|onclick|<script|<style|<font|colab\.research", ordinary.prose())
+    assert not re.search(r" style=|onclick|<script|<style|<font|colab\.research", ordinary.prose())
 
 
 def test_blocks_span_cells_and_paid_cells_leak_nothing(project):

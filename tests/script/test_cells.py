@@ -59,8 +59,8 @@ class Rich:
         self.forms = {f"text/{kind}": text for kind, text in forms.items()}
     def _repr_mimebundle_(self, **_):
         return self.forms
-display(Rich(html="<style>b{}</style><b style='top:0' onclick='go()'>Bold</b><script>go()</script>"))
-display(Rich(markdown="*So* $x^2$ \<< n >> <img src=//a.test/x onerror=go()>"), Rich(latex="$y_1$"))
+display(Rich(html="<style>b{}</style><b style=top:0 onclick='go()'>Bold</b><script>go()</script>"))
+display(Rich(markdown="*So* $x^2$ << n >> <img src=//a.test/x onerror=go()>"), Rich(latex="$y_1$"))
 # %%
 # hide
 print("HIDDEN")
@@ -68,7 +68,7 @@ if __name__ == "__main__":
     # %%
     #| label: guarded
     print("inside")
-'''.replace("\\<<", "<<")
+'''
 LABELS = ["order", "silent", "recorded", "private", "long", "magics", "rich", "guarded"]
 
 
@@ -136,7 +136,7 @@ def test_a_long_output_keeps_its_ends(plain):
 
 def test_magics_run_without_timings_and_commands_do_not_run(plain):
     assert printed(plain, "magics") == "4"
-    assert re.search(r"01-one.py:40: not run during a build: !pip install +nothing", plain.told)
+    assert re.search(r"01-one.py:39: not run during a build: !pip install +nothing", plain.told)
 
 
 def test_rich_output_is_cleaned(plain):

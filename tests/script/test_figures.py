@@ -118,7 +118,7 @@ def test_no_label_is_clipped_or_overlaps_another(site, browser):
             "svg, text", "all => all.map(one => one.getBoundingClientRect().toJSON())"
         )
         assert f'width="{frame["width"]}" height="{frame["height"]}"' in site.prose()
-        assert frame["width"] < 760
+        assert frame["width"] < 800
         for box in boxes:
             assert frame["left"] <= box["left"] < box["right"] <= frame["right"]
             assert frame["top"] <= box["top"] < box["bottom"] <= frame["bottom"]

@@ -10,8 +10,8 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 from PIL import Image
 
-from lessonpress.script.figures.paint import NOTHING, attributes
-from lessonpress.script.figures.pixels import image
+from lessonpress.script.figures.paint import NOTHING, Colours, attributes
+from lessonpress.script.figures.pixels import image, unshifted
 from lessonpress.script.figures.shapes import Shapes
 from lessonpress.script.figures.svg import box_of, drawn_points, outline
 
@@ -51,7 +51,7 @@ class Crowds(Shapes):
 
         def replay(agg: Any, gc: GraphicsContextBase, zoom: Affine2D, dark: bool) -> None:
             colours = (dark_faces, dark_edges) if dark else (faces, edges)
-            where = master + zoom, paths, matrices, offsets, offset_transform + zoom
+            where = master + zoom, paths, matrices, offsets, offset_transform + unshifted(zoom)
             agg.draw_path_collection(gc, *where, *colours, widths, dashes, *rest, **hatching)
 
         if len(faces) and (not are_markers or (count < 200 and matrices[:, 0, 0].max() > 12)):
@@ -64,17 +64,8 @@ class Crowds(Shapes):
             cycle(paths),
             _each(matrices, np.eye(3)),
             cycle(shifts),
-            zip(
-                *(_each(list(map(tuple, rows.tolist())), NOTHING) for rows in (faces, edges)),
-                strict=False,
-            ),
-            zip(
-                *(
-                    _each(list(map(tuple, rows.tolist())), NOTHING)
-                    for rows in (dark_faces, dark_edges)
-                ),
-                strict=False,
-            ),
+            _colours(faces, edges),
+            _colours(dark_faces, dark_edges),
             _each(widths, gc.get_linewidth()),
             _each(dashes, (0, None)),
             strict=False,
@@ -90,7 +81,7 @@ class Crowds(Shapes):
             if len(points := drawn_points(cleaned)):
                 shape = outline(cleaned)
                 both = [
-                    f'<path d="{shape}" {attributes(*p, width, dash, gc)}/>' for p in (light, dark)
+                    f'<path d="{shape}" {attributes(p, width, dash, gc)}/>' for p in (light, dark)
                 ]
                 self.settle().add(both[0], both[1], box_of(points, width / 2), gc)
 
@@ -112,7 +103,14 @@ class Crowds(Shapes):
         dark_edges = edges if same else self.painter.dark_rows(edges, [], filled=False)
 
         def replay(agg: Any, gc: GraphicsContextBase, zoom: Affine2D, dark: bool) -> None:
-            where = master + zoom, columns, rows, corners, offsets, offset_transform + zoom
+            where = (
+                master + zoom,
+                columns,
+                rows,
+                corners,
+                offsets,
+                offset_transform + unshifted(zoom),
+            )
             agg.draw_quad_mesh(gc, *where, faces, smooth, dark_edges if dark else edges)
 
         self.painter.fills.draw(gc, replay)
@@ -139,7 +137,7 @@ class Crowds(Shapes):
         width, height = picture.width / self.sharpness, picture.height / self.sharpness
 
         def replay(agg: Any, gc: GraphicsContextBase, zoom: Affine2D, dark: bool) -> None:
-            size = zoom.transform((width, height)).round().astype(int).clip(1).tolist()
+            size = unshifted(zoom).transform((width, height)).round().astype(int).clip(1).tolist()
             small = np.array(picture.resize(size, Image.Resampling.NEAREST))[::-1]
             agg.draw_image(gc, *zoom.transform((x, y)).round().astype(int).tolist(), small)
 
@@ -147,6 +145,11 @@ class Crowds(Shapes):
         box = x, self.height - y - height, x + width, self.height - y
         element = image(picture, box)
         self.settle().add(element, element, box, gc)
+
+
+def _colours(faces: np.ndarray, edges: np.ndarray) -> Iterator[Colours]:
+    face, edge = (_each([tuple(row) for row in rows.tolist()], NOTHING) for rows in (faces, edges))
+    return zip(face, edge, strict=False)
 
 
 def _each(values: Any, otherwise: Any) -> Iterator[Any]:

@@ -1,6 +1,5 @@
 """Chooses each mark's colours for dark paper, from what it is and what lies under it."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,8 @@ from lessonpress.script.figures.svg import number
 
 RGBA = tuple[float, float, float, float]
 Backdrops = list[tuple[RGB, RGB]]
-Dashes = tuple[Any, Sequence[float] | None]
+Dashes = tuple[float, Any]  # an offset, and lengths or None
+Colours = tuple[RGBA, RGBA]  # face and edge
 
 NOTHING: RGBA = (0.0, 0.0, 0.0, 0.0)
 PROBES = 5
@@ -39,9 +39,7 @@ class Painter:
             return *colours.inverted(solid), colour[3]
         return *colours.on_backdrops(solid, backdrops), colour[3]
 
-    def dark_pair(
-        self, face: RGBA, edge: RGBA, backdrops: Backdrops, marker: bool
-    ) -> tuple[RGBA, RGBA]:
+    def dark_pair(self, face: RGBA, edge: RGBA, backdrops: Backdrops, marker: bool) -> Colours:
         dark_face = self.dark(face, backdrops, filled=True)
         # A marker's rim changes even when its face may not, so that a dark one can still be seen.
         if edge[:3] == face[:3] and face[3] and not marker:
@@ -66,7 +64,7 @@ class Painter:
         return *colours.readable(colour[:3], self.fills.beneath([middle])), colour[3]
 
 
-def face_and_edge(gc: GraphicsContextBase, face: Any) -> tuple[RGBA, RGBA]:
+def face_and_edge(gc: GraphicsContextBase, face: Any) -> Colours:
     edge: Any = tuple(map(float, gc.get_rgb())) if gc.get_linewidth() else NOTHING
     if face is None:
         return NOTHING, edge
@@ -79,9 +77,8 @@ def attribute(name: str, colour: RGBA) -> str:
     return f'{name}="{code(colour[:3])}"{opacity}' if colour[3] else f'{name}="none"'
 
 
-def attributes(
-    face: RGBA, edge: RGBA, width: float, dashes: Dashes, gc: GraphicsContextBase
-) -> str:
+def attributes(paint: Colours, width: float, dashes: Dashes, gc: GraphicsContextBase) -> str:
+    face, edge = paint
     if face[:3] == (1, 1, 1):  # white stands for the paper
         face = *colours.LIGHT_PAPER, face[3]
     parts = [attribute("fill", face)]

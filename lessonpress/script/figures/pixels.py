@@ -13,7 +13,7 @@ from matplotlib.transforms import Affine2D, TransformedPath
 from PIL import Image
 
 from lessonpress.script.figures.colours import DARK_PAPER, LIGHT_PAPER, RGB, mix
-from lessonpress.script.figures.svg import Box, placed
+from lessonpress.script.figures.svg import Box, clip_path, placed
 
 # Repeats a drawing call: on this renderer, with this context, scaled so, for dark paper or not.
 Replay = Callable[[Any, GraphicsContextBase, Affine2D, bool], None]
@@ -26,15 +26,15 @@ LOSSY = {"quality": 78, "alpha_quality": 30, "method": 2}
 class Sheets:
     """A transparent sheet of pixels for each theme."""
 
-    def __init__(self, width: float, height: float, scale: float) -> None:
-        self.height, self.scale = height, scale
-        size = max(ceil(width * scale), 1), max(ceil(height * scale), 1)
+    def __init__(self, width: float, height: float, scale: float, margin: float = 0) -> None:
+        self.height, self.scale, self.margin = height, scale, margin
+        size = ceil((width + 2 * margin) * scale), ceil((height + 2 * margin) * scale)
         self._renderers = [RendererAgg(*size, 72 * scale) for _ in range(2)]  # type: ignore[no-untyped-call]
         self._pixels = [np.asarray(renderer.buffer_rgba()) for renderer in self._renderers]  # type: ignore[no-untyped-call]
-        self._zoom = Affine2D().scale(scale)
+        self._zoom = Affine2D().translate(margin, margin).scale(scale)
 
     def draw(self, gc: GraphicsContextBase, replay: Replay) -> None:
-        rectangle, (path, transform) = gc.get_clip_rectangle(), gc.get_clip_path()
+        rectangle, (path, transform) = gc.get_clip_rectangle(), clip_path(gc)
         for dark, renderer in enumerate(self._renderers):
             scaled = GraphicsContextBase()
             scaled.copy_properties(gc)
@@ -49,7 +49,8 @@ class Sheets:
         rows, columns, _ = self._pixels[0].shape
         found = []
         for x, y in points:
-            row, column = rows - (self.height - y) * self.scale, x * self.scale
+            row = rows - (self.height - y + self.margin) * self.scale
+            column = (x + self.margin) * self.scale
             if not (0 <= row < rows and 0 <= column < columns):
                 return []
             light, dark = (sheet[int(row), int(column)].tolist() for sheet in self._pixels)
@@ -64,12 +65,17 @@ class Sheets:
         crop = light.getbbox()
         if crop is None:
             return None
-        left, top, right, bottom = (edge / self.scale for edge in crop)
-        shift = self.height - light.height / self.scale
+        left, top, right, bottom = (edge / self.scale - self.margin for edge in crop)
+        shift = self.height + 2 * self.margin - light.height / self.scale
         box = left, top + shift, right, bottom + shift
         element = image(light.crop(crop), box)
-        same = np.array_equal(*self._pixels)
+        same = np.array_equal(self._pixels[0], self._pixels[1])
         return element, element if same else image(dark.crop(crop), box), box
+
+
+def unshifted(zoom: Affine2D) -> Affine2D:
+    """The zoom for what is measured from a point that is itself zoomed."""
+    return Affine2D().scale(zoom.get_matrix()[0, 0])
 
 
 def _over(paper: RGB, pixel: list[int]) -> RGB:

@@ -89,7 +89,9 @@ def draw(figure: Figure) -> tuple[bytes, bytes, int, int]:
     panels = {
         code(to_rgba(ax.get_facecolor())[:3]) for ax in figure.axes if _is_pale(ax.get_facecolor())
     }
-    fills = Sheets(width, height, min(1, 700 / max(width, height)))
+    longest = max(width, height)
+    # With a margin, as a legend or a boxed note may hang outside the figure.
+    fills = Sheets(width, height, min(0.75, 500 / longest), margin=longest / 4)
     painter = Painter(fills, _data_colours(figure), panels - {"#ffffff"}, own_paper)
     renderer = Renderer(width, height, painter)
     with _for_the_page(figure, own_paper), warnings.catch_warnings():
@@ -110,7 +112,9 @@ def _data_colours(figure: Figure) -> set[str]:
         for collection in ax.collections:
             values = collection.get_array()
             if values is not None and np.ndim(values) == 1:
-                rows = np.unique(collection.to_rgba(np.ma.unique(values)), axis=0)[:MOST_COLOURS]
+                rows = np.unique(collection.to_rgba(np.unique(np.ma.compressed(values))), axis=0)[
+                    :MOST_COLOURS
+                ]
                 found |= {code(tuple(row[:3])) for row in rows.tolist() if row[3]}
     return found
 

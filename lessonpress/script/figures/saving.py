@@ -102,7 +102,7 @@ def _narrowed(figure: "matplotlib.figure.Figure", drawn_width: int) -> bool:
     width = figure.get_figwidth()
     excess = drawn_width / 96 - max(width, SIZE[0])
     if excess > 0.1 * width:
-        figure.set_figwidth(max(width - excess, 0.55 * width))
+        figure.set_figwidth(max(width - excess / 0.9, 0.45 * width))
         return True
     return False
 

@@ -10,8 +10,8 @@ from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 
-from lessonpress.script.figures.paint import RGBA, Painter, attributes, face_and_edge
-from lessonpress.script.figures.pixels import Replay, Sheets
+from lessonpress.script.figures.paint import RGBA, Colours, Painter, attributes, face_and_edge
+from lessonpress.script.figures.pixels import Replay, Sheets, unshifted
 from lessonpress.script.figures.svg import Drawing, box_of, drawn_points, outline
 
 MOST_MARKS = 2_500
@@ -61,7 +61,7 @@ class Shapes(RendererBase):
         )
 
     def _recolour(self, gc: GraphicsContextBase, edge: RGBA, dark: bool) -> None:
-        gc.set_alpha(None)
+        gc.set_alpha(None)  # type: ignore[arg-type]
         gc.set_foreground(edge, isRGBA=True)
         if dark and gc.get_hatch() and gc.get_hatch_color() is not None:
             gc.set_hatch_color(self.painter.dark(tuple(gc.get_hatch_color()), []))  # type: ignore[arg-type]
@@ -100,7 +100,7 @@ class Shapes(RendererBase):
             return
         width, shape = gc.get_linewidth(), outline(cleaned)
         light, dark = (
-            f'<path d="{shape}" {attributes(*pair, width, gc.get_dashes(), gc)}/>' for pair in pairs
+            f'<path d="{shape}" {attributes(pair, width, gc.get_dashes(), gc)}/>' for pair in pairs
         )
         self.settle().add(light, dark, box_of(points, width / 2), gc)
 
@@ -122,7 +122,9 @@ class Shapes(RendererBase):
         def replay(agg: Any, gc: GraphicsContextBase, zoom: Affine2D, dark: bool) -> None:
             self._recolour(gc, pairs[dark][1], dark)
             fill = pairs[dark][0] if face[3] else None
-            agg.draw_markers(gc, marker_path, marker_trans + zoom, path, trans + zoom, fill)
+            agg.draw_markers(
+                gc, marker_path, marker_trans + unshifted(zoom), path, trans + zoom, fill
+            )
 
         if self._too_much(gc, len(points), 0):
             self.in_pixels(gc, replay)
@@ -139,7 +141,7 @@ class Shapes(RendererBase):
         marker: Path,
         transform: Transform,
         points: np.ndarray,
-        pairs: tuple[tuple[RGBA, RGBA], tuple[RGBA, RGBA]],
+        pairs: tuple[Colours, Colours],
         width: float,
     ) -> bool:
         """Repeat one shape, and say whether it is large enough to hold text."""
@@ -147,7 +149,7 @@ class Shapes(RendererBase):
         cleaned = marker.cleaned(upright, remove_nans=True, curves=True)
         name = self.drawing.define(f'<path id="{{}}" d="{outline(cleaned)}"/>')
         uses = "".join(f'<use href="#{name}" x="{x:.1f}" y="{y:.1f}"/>' for x, y in points.tolist())
-        light, dark = (f"<g {attributes(*p, width, (0, None), gc)}>{uses}</g>" for p in pairs)
+        light, dark = (f"<g {attributes(p, width, (0, None), gc)}>{uses}</g>" for p in pairs)
         reach = float(np.abs(drawn_points(cleaned)).max(initial=0))
         self.settle().add(light, dark, box_of(points, reach + width / 2), gc)
         return reach > 6 and pairs[0][0][3] > 0

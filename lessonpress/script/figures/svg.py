@@ -3,6 +3,7 @@
 They hold no CSS, so that a strict Content-Security-Policy takes nothing from them.
 """
 
+from collections.abc import Callable
 from math import ceil, inf
 
 import numpy as np
@@ -29,7 +30,7 @@ def outline(path: Path) -> str:
     """The `d` attribute of a path that is already cleaned and in the document's coordinates."""
     parts = []
     previous = 0
-    points = (np.round(path.vertices, 2) + 0.0).tolist()
+    points = (np.round(np.asarray(path.vertices), 2) + 0.0).tolist()
     for (x, y), kind in zip(points, np.asarray(path.codes).tolist(), strict=True):
         if kind in COMMANDS:
             parts.append(f"{' ' if kind == previous != 1 else COMMANDS[kind]}{x:g} {y:g}")
@@ -42,6 +43,10 @@ def outline(path: Path) -> str:
 def box_of(points: np.ndarray, pad: float = 0) -> Box:
     (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
     return left - pad, top - pad, right + pad, bottom + pad
+
+
+def _combined(a: Box, b: Box, near: Callable[..., float], far: Callable[..., float]) -> Box:
+    return near(a[0], b[0]), near(a[1], b[1]), far(a[2], b[2]), far(a[3], b[3])
 
 
 class Drawing:
@@ -57,10 +62,10 @@ class Drawing:
     def add(self, light: str, dark: str, box: Box, gc: GraphicsContextBase | None) -> None:
         clip, limit = self._clipping(gc) if gc else ("", None)
         if limit:
-            box = (*map(max, box[:2], limit[:2]), *map(min, box[2:], limit[2:]))  # type: ignore[assignment]
+            box = _combined(box, limit, max, min)
             if box[0] > box[2] or box[1] > box[3]:
                 return
-        self._box = (*map(min, box[:2], self._box[:2]), *map(max, box[2:], self._box[2:]))  # type: ignore[assignment]
+        self._box = _combined(box, self._box, min, max)
         change = ""
         if clip != self._clip:
             change = "</g>" * bool(self._clip) + f'<g clip-path="url(#{clip})">' * bool(clip)
@@ -74,13 +79,13 @@ class Drawing:
         return self._definitions.setdefault(element, f"{ID}{len(self._definitions)}")
 
     def _clipping(self, gc: GraphicsContextBase) -> tuple[str, Box | None]:
-        path, transform = gc.get_clip_path()
+        path, transform = clip_path(gc)
         rectangle = gc.get_clip_rectangle()
-        if path is not None and isinstance(transform, Transform):
+        if path is not None and transform is not None:
             cleaned = path.cleaned(transform + self.flip, remove_nans=True, curves=True)
             shape, box = f'<path d="{outline(cleaned)}"/>', box_of(drawn_points(cleaned))
         elif rectangle is not None:
-            left, bottom, right, top = rectangle.extents.tolist()
+            left, bottom, right, top = map(float, rectangle.extents)
             box = left, self.height - top, right, self.height - bottom
             shape = f"<rect {placed(box)}/>"
         else:
@@ -110,6 +115,10 @@ class Drawing:
 def _with_ids(document: bytes) -> bytes:
     # Ids come from the content: stable, and distinct if figures are ever inlined in one page.
     return document.replace(ID.encode(), f"f{digest(document)[:5]}".encode())
+
+
+def clip_path(gc: GraphicsContextBase) -> tuple[Path | None, Transform | None]:
+    return gc.get_clip_path()  # type: ignore[return-value]  # matplotlib's stub has it wrong
 
 
 def placed(box: Box) -> str:
