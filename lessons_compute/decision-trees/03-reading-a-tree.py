@@ -4,6 +4,8 @@ import numpy as np
 
 from lessonpress import record, record_tree, save_fig
 
+# isort: split
+
 # %%
 #| label: load
 #| caption: Load the penguins, and set some aside
@@ -34,8 +36,19 @@ SPECIES = ["Adelie", "Chinstrap", "Gentoo"]
 def draw_penguins(ax):
     for name, marker in zip(SPECIES, "os^", strict=True):
         birds = X_train[y_train == name]
-        ax.scatter(*birds.to_numpy().T, s=20, marker=marker, linewidths=0, label=name)
-    ax.set(xlabel="Flipper length (mm)", ylabel="Bill length (mm)", xlim=(168, 235), ylim=(30, 62))
+        ax.scatter(
+            *birds.to_numpy().T,
+            s=20,
+            marker=marker,
+            linewidths=0,
+            label=name,
+        )
+    ax.set(
+        xlabel="Flipper length (mm)",
+        ylabel="Bill length (mm)",
+        xlim=(168, 235),
+        ylim=(30, 62),
+    )
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
 
 
@@ -79,7 +92,11 @@ answers = {
 record(
     "scores",
     [
-        {"method": name, "right": (y_test == said).sum(), "accuracy": (y_test == said).mean()}
+        {
+            "method": name,
+            "right": (y_test == said).sum(),
+            "accuracy": (y_test == said).mean(),
+        }
         for name, said in answers.items()
     ],
 )
@@ -92,11 +109,26 @@ def draw_regions(ax, model):
     def paint(node, low, high):
         if nodes.children_left[node] < 0:
             colour = f"C{nodes.value[node].argmax()}"
-            ax.fill_between([low[0], high[0]], low[1], high[1], color=colour, alpha=0.18, zorder=0)
+            ax.fill_between(
+                [low[0], high[0]],
+                low[1],
+                high[1],
+                color=colour,
+                alpha=0.18,
+                zorder=0,
+            )
             return
         is_cut = np.arange(2) == nodes.feature[node]
-        paint(nodes.children_left[node], low, np.where(is_cut, nodes.threshold[node], high))
-        paint(nodes.children_right[node], np.where(is_cut, nodes.threshold[node], low), high)
+        paint(
+            nodes.children_left[node],
+            low,
+            np.where(is_cut, nodes.threshold[node], high),
+        )
+        paint(
+            nodes.children_right[node],
+            np.where(is_cut, nodes.threshold[node], low),
+            high,
+        )
 
     draw_penguins(ax)
     paint(0, (168, 30), (235, 62))
@@ -104,7 +136,9 @@ def draw_regions(ax, model):
 
 growth = []
 for most_leaves in [2, 3, 5, 9, None]:
-    model = DecisionTreeClassifier(max_leaf_nodes=most_leaves, random_state=0)
+    model = DecisionTreeClassifier(
+        max_leaf_nodes=most_leaves, random_state=0
+    )
     model.fit(X_train, y_train)
     sizes = np.unique(model.apply(X_train), return_counts=True)[1]
     growth.append(
@@ -114,7 +148,10 @@ for most_leaves in [2, 3, 5, 9, None]:
             "smallest": sizes.min(),
         }
     )
-    save_fig(f"regions-{len(sizes) - 1}", lambda ax, model=model: draw_regions(ax, model))
+    save_fig(
+        f"regions-{len(sizes) - 1}",
+        lambda ax, model=model: draw_regions(ax, model),
+    )
 record("growth", growth)
 
 # %%
@@ -130,7 +167,9 @@ def changed(model):
     return (before != after).sum()
 
 
-tree_changed = changed(DecisionTreeClassifier(max_leaf_nodes=3, random_state=0))
+tree_changed = changed(
+    DecisionTreeClassifier(max_leaf_nodes=3, random_state=0)
+)
 knn_changed = changed(KNeighborsClassifier(n_neighbors=5))
 print("Tree:", tree_changed)
 print("k-NN:", knn_changed)
