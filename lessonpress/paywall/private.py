@@ -8,6 +8,7 @@ from pathlib import Path
 from lessonpress.cache.blobs import CACHE
 from lessonpress.paywall.files import LEDGER, SECRET, append_lines
 from lessonpress.problems import Failed, Problem
+from lessonpress.write.destination import MARKER
 
 # What is in these can be published, or is deleted by a build.
 _UNSAFE = {"content", "lessons_compute", "templates", "site", "site-instructor", CACHE}
@@ -22,7 +23,9 @@ def prepare_git(root: Path) -> None:
 
 def check_place(root: Path, path: Path, shown: str) -> None:
     """Refuse a key file that is, or would be, somewhere unsafe."""
-    root = root.resolve()
+    root, hint = root.resolve(), "keep the file beside content/, as keys.txt"
+    if any((folder / MARKER).exists() for folder in path.resolve().parents):
+        raise Failed(Problem(shown, 1, "keys cannot be kept in a published site", hint))
     # Both as it is written and as its links lead, since content/ itself may be a link.
     for place in (Path(os.path.abspath(path)), path.resolve()):  # noqa: PTH100
         if not place.is_relative_to(root) or place == root:
@@ -30,7 +33,7 @@ def check_place(root: Path, path: Path, shown: str) -> None:
         top = place.relative_to(root).parts[0]
         if top.lower() in _UNSAFE:
             message = f"keys cannot be kept in {top}/, where they could be published or deleted"
-            raise Failed(Problem(shown, 1, message, "keep the file beside content/, as keys.txt"))
+            raise Failed(Problem(shown, 1, message, hint))
         if top.lower() in (LEDGER, SECRET, ".gitignore", ".gitattributes"):
             raise Failed(Problem(shown, 1, "a key file cannot have this name", "try keys.txt"))
 

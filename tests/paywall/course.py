@@ -204,6 +204,25 @@ Answer @paidsolution.
 >   :::
 """
 
+FREE = """
+Plain [link][paid-link], [teach-link] and [[pruning]].
+
+::: instructor
+Aside @teachinfree.
+
+::: cell solution
+:::
+:::
+"""
+
+FREE_SCRIPT = """
+print("free")
+
+# %%
+#| label: solution
+print("@teachsolution")
+"""
+
 PICTURE = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 SIZE">
 <text y="20">@WHOdrawn</text>
 <script>localStorage.setItem("ran", "yes")</script></svg>"""
@@ -214,6 +233,7 @@ def write_course(project, edition=1):
         return re.sub(r"@(?=paid|teach|\{who)", f"{CANARY}{edition}", text.replace("WHO", who))
 
     project.write("content/site.yml", "title: Shop\nurl: https://example.com/ml/autumn/\n")
+    project.write("content/trees/course.yml", "title: Trees\ndownload: true\n")
     project.write("templates/pages/plans.html", '{% extends "base.html" %}')
     for who in ("paid", "teach"):
         picture = PICTURE.replace("SIZE", str(30 * edition))
@@ -223,7 +243,7 @@ def write_course(project, edition=1):
     body = body.replace("PAID", marked(CONSTRUCTS, "paid"))
     project.lesson(marked(body), marked(SCRIPT).replace("EDITION", str(edition)))
     # The same labels as in the lesson before: a parser that kept its state would fill them in.
-    project.lesson("Plain [link][paid-link] and [teach-link].", name="02-two", front="title: Two")
+    project.lesson(marked(FREE), marked(FREE_SCRIPT), name="02-two", front="title: Two")
     whole = "Opening @paidopening.\n\n## Wholly paid part\n\nWords @paidwhole and [[pruning]]."
     project.lesson(marked(whole), name="03-three", front="title: Three\naccess: pro")
     cells = [prose("---\ntitle: Four\n---\nFree words."), code("print('free')")]

@@ -105,6 +105,12 @@ def test_a_key_file_moved_into_the_site_stops_the_build(project, private, place)
     assert "would publish licence keys" in project.fails("--free-only")
 
 
+def test_keys_are_not_written_into_a_site_with_another_name(small):
+    small.build("--out", "public")
+    status, printed = small.command("keys", "new", "1", "--out", "public/a/keys.txt")
+    assert (status, "published site" in printed) == (1, True)
+
+
 def test_pages_tell_search_engines_and_readers_what_is_paid(sold):
     def data(path):
         return json.loads(re.search(r'ld\+json">(.*?)</script>', sold.page(path))[1])
@@ -113,7 +119,11 @@ def test_pages_tell_search_engines_and_readers_what_is_paid(sold):
     assert data("trees/one")["hasPart"]["cssSelector"] == ".paid"
     assert 'class="paid"' in sold.page()
     assert data("trees/two")["isAccessibleForFree"] is True
-    assert re.findall(r'"badge">([\w ]+)', sold.page("trees")) == ["Partly Pro", "Pro", "Partly Pro"]
+    assert re.findall(r'"badge">([\w ]+)', sold.page("trees")) == [
+        "Partly Pro",
+        "Pro",
+        "Partly Pro",
+    ]
 
 
 def test_the_wall_leads_to_the_shop_or_else_the_plans_page(small):

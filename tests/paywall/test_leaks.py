@@ -63,6 +63,7 @@ def test_the_search_for_leaks_sees_through_encodings():
 
 
 def test_no_private_word_is_in_a_public_file(sold):
+    assert [path for path in sold.files() if path.endswith(".ipynb")] == ["trees/two/two.ipynb"]
     assert canaries(sold.files()) == set()
 
 

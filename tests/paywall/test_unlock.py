@@ -84,6 +84,18 @@ def test_one_entry_makes_paid_text_work_like_free_text(reader, sold):
     expect(page.locator("dt", has_text="pruning")).to_be_visible()
 
 
+def test_the_notebook_is_for_key_holders(reader, sold):
+    page = reader.open(sold.site)
+    page.locator(".download a").click()
+    expect(page.locator(".wall").first).to_be_in_viewport()
+    enter(page, sold.keys[0])
+    expect(page.locator(".wall")).to_have_count(0, timeout=20_000)
+    with page.expect_download() as download:
+        page.locator(".download a").click()
+    assert download.value.suggested_filename == "one.ipynb"
+    assert "paidprose" in download.value.path().read_text("utf-8")
+
+
 def test_search_finds_paid_words_only_with_a_key(reader, sold):
     page = reader.open(sold.site)
     for found in (0, 1):

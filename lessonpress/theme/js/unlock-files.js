@@ -14,7 +14,8 @@
   }
 
   function explain(element, error) {
-    if (element.nextElementSibling?.matches(".key-problem")) element.nextElementSibling.remove();
+    const wall = document.querySelector(".wall");
+    if (wall && error.message === "key_needed") return wall.scrollIntoView();
     const note = Object.assign(document.createElement("span"), { role: "alert", textContent: Lessonpress.say(error.message) });
     note.className = `key-problem ${element.className.match(/only-\w+/) ?? ""}`;
     element.after(note);
@@ -39,6 +40,7 @@
     link.setAttribute("href", "#");
     link.addEventListener("click", (event) => {
       event.preventDefault();
+      if (link.nextElementSibling?.matches(".key-problem")) link.nextElementSibling.remove();
       address(path).then(
         (href) => Object.assign(document.createElement("a"), { href, download: path.split("/").pop() }).click(),
         (error) => explain(link, error),
