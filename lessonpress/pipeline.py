@@ -43,6 +43,14 @@ class Built(Struct, frozen=True):
     moved: tuple[Problem, ...]  # sentences whose values differ from the last build's
 
 
+class Unsound(Failed):
+    """The site has problems, so nothing is published; the preview still shows what there is."""
+
+    def __init__(self, problems: Sequence[Problem], built: Built) -> None:
+        super().__init__(*dict.fromkeys(problems))
+        self.built = built
+
+
 Report = Callable[[Sequence[Problem]], None]
 
 
@@ -93,7 +101,7 @@ def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Bui
     rendered = render(sections, project.templates, vault is not None, memo)
     unsound = check(resolved, rendered, memo) + stray_keys(rendered.outputs, memo)
     if problems := (*parsed.problems, *resolved.problems, *rendered.problems, *unsound):
-        raise Failed(*dict.fromkeys(problems))
+        raise Unsound(problems, Built(resolved, rendered.outputs, False, False, ()))
     free = [output for output in rendered.outputs if not output.paid]
     paid = [output for output in rendered.outputs if output.paid]
     outputs = (*free, *(seal_outputs(vault, paid, memo) if vault else ()))

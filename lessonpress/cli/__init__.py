@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-_COMMANDS = ("build", "check", "init", "keys", "new", "records")
+_COMMANDS = ("build", "check", "init", "keys", "new", "records", "serve")
 
 
 class _Commands(click.Group):

@@ -21,7 +21,7 @@ class Digests:
 
     def code(self, path: str) -> str:
         """Like `content`, but blind to a notebook's prose, ids and outputs."""
-        if path.endswith(".ipynb"):
+        if path.lower().endswith(".ipynb"):
             return self._lookup("code", path, _notebook_digest)
         return self.content(path)
 

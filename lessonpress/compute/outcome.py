@@ -55,6 +55,13 @@ def outcome(job: Job, ended: Ended, root: Path, survey: Survey) -> Outcome:
     return Outcome(entry, "\n".join(filter(None, remarks)), moved, settled.parent_outdated)
 
 
+def moved_so_far(job: Job, root: Path, survey: Survey) -> str:
+    settled = Settlement(read_journal(str(root / job.folder / messages.JOURNAL)), survey)
+    # Where writes cannot be seen either, changed data may be the script's own doing.
+    is_code = settled.moved.lower().endswith((".py", ".ipynb"))
+    return settled.moved if is_code or not settled.always else ""
+
+
 def _answer(folder: Path) -> Answer | None:
     try:
         return msgpack.decode((folder / messages.ANSWER).read_bytes(), type=Answer)

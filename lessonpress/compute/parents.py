@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import threading
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,8 @@ import msgspec
 from lessonpress.compute.environment import script_environment, search_path, start_method
 from lessonpress.compute.wants import Wants
 from lessonpress.script.launch.messages import Cancel, Ended, Job, Preload
+from lessonpress.script.watch.stamps import installation_stamp
+from lessonpress.script.watch.territory import Territory
 
 _MOST_IDLE = 3
 _PROGRAM = (
@@ -21,28 +24,35 @@ _PROGRAM = (
 )
 
 
+class Surroundings(msgspec.Struct, frozen=True):
+    env: dict[str, str]
+    search: list[str]
+    start: str
+    installation: str
+
+
 class Parent:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, surroundings: Surroundings) -> None:
         self.libraries: frozenset[str] = frozenset()
-        self.surroundings = _surroundings()
+        self._surroundings = surroundings
         self.jobs: set[str] = set()
         self.outdated = False
         self._reading = threading.Lock()
-        env, search, start = self.surroundings
+        search, start = surroundings.search, surroundings.start
         # Apart from our process group: it must live to clean up when the whole group is killed.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _PROGRAM, json.dumps(search), start],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=root,
-            env=env,
+            env=surroundings.env,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
-    def is_usable(self) -> bool:
+    def suits(self, surroundings: Surroundings) -> bool:
         alive = self._process.poll() is None
-        return alive and not self.outdated and self.surroundings == _surroundings()
+        return alive and not self.outdated and self._surroundings == surroundings
 
     def send(self, request: Preload | Job | Cancel) -> None:
         assert self._process.stdin
@@ -87,9 +97,13 @@ class Parents:
         self._parents: list[Parent] = []  # the one used last comes last
 
     def loading(self, wants: Wants) -> Parent:
-        usable = [parent for parent in self._parents if parent.is_usable()]
+        search = search_path()
+        installation = installation_stamp(Territory(str(self._root), search))
+        now = Surroundings(script_environment(), search, start_method(), installation)
+        usable = [parent for parent in self._parents if parent.suits(now)]
         fitting = [parent for parent in usable if parent.libraries <= wants.libraries]
-        chosen = max(fitting, key=lambda p: len(p.libraries), default=None) or Parent(self._root)
+        chosen = max(fitting, key=lambda p: len(p.libraries), default=None)
+        chosen = chosen or Parent(self._root, now)
         chosen.libraries = wants.libraries
         chosen.send(Preload(wants.modules))
         others = [parent for parent in self._parents if parent is not chosen]
@@ -101,10 +115,13 @@ class Parents:
         self._parents = [*(parent for parent in self._parents if parent is not chosen), chosen]
         return chosen
 
+    def stand_by(self, wanted: list[Wants]) -> None:
+        common = Counter(one.libraries for one in wanted).most_common(_MOST_IDLE)
+        # The largest first, or one parent would grow out of each set into the next.
+        for libraries in sorted(dict(common), key=len, reverse=True):
+            modules = (name for one in wanted if one.libraries == libraries for name in one.modules)
+            self.loading(Wants(libraries, tuple(dict.fromkeys(modules))))
+
     def close(self) -> None:
         while self._parents:
             self._parents.pop().close()
-
-
-def _surroundings() -> tuple[dict[str, str], list[str], str]:
-    return script_environment(), search_path(), start_method()

@@ -43,8 +43,7 @@ class Runner:
         self._store.load()
         self._fresh, self._reasons = {}, dict.fromkeys(force, "asked to run again")
         self._prepared = True
-        if stale := self._stale(scripts):
-            self._schedule.load_for(stale)
+        self._get_ready(self._stale(scripts))
 
     def run(self, scripts: Sequence[Script], skip: Collection[str] = ()) -> dict[str, Run]:
         """Each script's result by its path. A stale script in `skip` is not run, and has none."""
@@ -56,6 +55,10 @@ class Runner:
             path: self._fresh[path].run(path in ran) if path in self._fresh else Run(None)
             for path in (script.path for script in scripts)
         }
+
+    def _get_ready(self, stale: list[Script]) -> None:
+        if stale:
+            self._schedule.load_for(stale)
 
     def _compute(self, scripts: Sequence[Script], skip: Collection[str]) -> set[str]:
         ran: set[str] = set()

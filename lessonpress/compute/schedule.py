@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from lessonpress.compute.facts import Survey
 from lessonpress.compute.listener import Listener
-from lessonpress.compute.outcome import outcome
+from lessonpress.compute.outcome import moved_so_far, outcome
 from lessonpress.compute.parents import Parent, Parents
 from lessonpress.compute.store import BLOBS, Entry, Store
 from lessonpress.compute.wants import Wants, wants
@@ -68,11 +68,14 @@ class Schedule:
         running = (started for started in self.started.values() if not started.cancelled)
         return {started.task.script.path for started in running} | self._waiting.keys()
 
-    def load_for(self, scripts: Iterable[Script], every: bool = False) -> None:
-        """Start importing for the script that would run first, or for every one."""
-        tasks = sorted((self._task(script, "") for script in scripts), key=Task.rank)
-        for task in tasks if every else tasks[:1]:
-            self._parents.loading(task.wants)
+    def load_for(self, scripts: Iterable[Script]) -> None:
+        """Start importing for the script that would run first."""
+        tasks = (self._task(script, "") for script in scripts)
+        self._parents.loading(min(tasks, key=Task.rank).wants)
+
+    def stand_by(self, scripts: Iterable[Script]) -> None:
+        """Have parents ready for whichever script is edited next."""
+        self._parents.stand_by([wants(script, self._root) for script in scripts])
 
     def add(self, script: Script, reason: str) -> None:
         self._waiting[script.path] = self._task(script, reason)
@@ -87,20 +90,30 @@ class Schedule:
                 started.cancelled = True
                 started.parent.send(Cancel(folder))
 
+    def outdated(self) -> dict[str, str]:
+        """The running scripts that have read something which has changed since, and what."""
+        survey = self._survey()
+        moved = {
+            started.task.script.path: moved_so_far(started.job, self._root, survey)
+            for started in self.started.values()
+            if not started.cancelled
+        }
+        return {path: name for path, name in moved.items() if name}
+
     def advance(self, wait: bool) -> Iterator[tuple[str, Entry]]:
         """Start what can start, and give the scripts that have finished; with `wait`, all."""
-        self._fill()
+        self.start_more()
         while self.started and (wait or not self._ended.empty()):
             try:
                 ended = self._ended.get(timeout=0.5)  # on Windows, Ctrl-C waits for this
             except queue.Empty:
                 continue
             started = self.started.pop(ended.folder)
-            self._fill()
+            self.start_more()
             if not started.cancelled and (entry := self._finish(started, ended)):
                 yield started.task.script.path, entry
             shutil.rmtree(self._root / ended.folder, ignore_errors=True)
-            self._fill()
+            self.start_more()
         while self._threads and not self.started:
             self._threads.pop().join()
 
@@ -114,7 +127,7 @@ class Schedule:
         last = self._store.entries.get(script.path)
         return Task(script, reason, wants(script, self._root), last.seconds if last else 1)
 
-    def _fill(self) -> None:
+    def start_more(self) -> None:
         while self._waiting and len(self.started) < self._jobs:
             task = min(self._waiting.values(), key=Task.rank)
             folder = f"{self._store.desk}/{next(self._numbers)}"
@@ -143,7 +156,8 @@ class Schedule:
             if task.tries < _MOST_TRIES:
                 self._waiting[path] = task
                 return None
-            entry = replace(entry, facts=[], always=task.reason)
+            code = [fact for fact in entry.facts if fact.kind == "code"]
+            entry = replace(entry, facts=code, always=task.reason)
             remarks += f"\n{result.moved} keeps changing while this script runs"
         if remarks:
             self._listener.said(path, remarks.strip("\n"))

@@ -49,8 +49,7 @@ class Settlement:
         return sorted(facts, key=lambda fact: (*_ORDER, fact.kind).index(fact.kind))
 
     def reads(self) -> tuple[str, ...]:
-        there = (name for name in self._reads if self._facts["file", name] not in stamps.NO_CONTENT)
-        return tuple(sorted(name for name in there if not os.path.isabs(name)))
+        return tuple(sorted(name for name in self._reads if not os.path.isabs(name)))
 
     def add(self, kind: str, name: str = "") -> str:
         if re.search("[\ud800-\udfff]", name):
@@ -86,10 +85,10 @@ class Settlement:
         fact = "file" if kind in ("read", "seen") else kind
         if not (state := self.add(fact, name)) and fact != "modules":
             return
-        if kind == "read":
+        if kind == "read" and state not in stamps.NO_CONTENT:
             self._reads.add(name)
-            if state == stamps.SPECIAL:
-                self.always = f"it reads {name}, which is not an ordinary file"
+        if kind == "read" and state == stamps.SPECIAL:
+            self.always = f"it reads {name}, which is not an ordinary file"
         # Looked at after the state was taken: if it is as the script found it, so was the state.
         if kind in ("listing", "code"):
             same = stamp == state
@@ -103,8 +102,10 @@ class Settlement:
             return
         own = any(name in (written, _folder_of(written)) for written in self._written)
         if not own:
-            self.moved = os.path.basename(name)
-        elif kind != "modules" and not (kind == "seen" and state == stamps.FOLDER):
+            self.moved = self.moved or os.path.basename(name)
+        elif kind == "seen" and state == stamps.FOLDER:
+            del self._facts[fact, name]  # it made sure of a folder to write in
+        elif kind != "modules":
             self._facts[fact, name] = OVERWRITTEN
 
     def _is_own(self, name: str) -> bool:

@@ -63,7 +63,7 @@ def wants(script: Script, root: Path) -> Wants:
 def source_text(file: Path) -> str:
     try:
         data = file.read_bytes()
-        if file.suffix != ".ipynb":
+        if file.suffix.lower() != ".ipynb":
             return data.decode("utf-8-sig", "replace")
         from lessonpress.script.source import code_cells
 

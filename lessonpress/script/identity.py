@@ -12,7 +12,7 @@ from lessonpress.script.watch.stamps import content_digest
 
 def code_digest(path: str) -> str:
     try:
-        if path.endswith(".ipynb"):
+        if path.lower().endswith(".ipynb"):
             return digest(msgpack.encode(code_cells(path, Path(path).read_bytes())))
     except (Failed, OSError, UnicodeError):
         pass  # the run will explain it

@@ -38,7 +38,7 @@ def work(job: Job, watcher: Watcher, lifeline: str) -> NoReturn:
         gc.freeze()
         gc.enable()
         file = root / job.script.path
-        _import_from([str(file.parent), str(root / "lessons_compute")])
+        watcher.quietly(_import_from, [str(file.parent), str(root / "lessons_compute")])
         watcher.begin(str(folder / messages.JOURNAL), str(file), code_digest)
         answer = _run(job, root)
         if os.getpid() == process:  # and not a fork that the script let run on
@@ -70,7 +70,9 @@ def _import_from(folders: list[str]) -> None:
     forms = modules_in(folders[1]) | modules_in(folders[0])
     own = {name for name, form in forms.items() if form != "namespace"} - {"lessonpress"}
     for name, module in list(sys.modules.items()):
-        if name.partition(".")[0] in own and getattr(module.__spec__, "has_location", False):
+        if name.partition(".")[0] in own and getattr(
+            getattr(module, "__spec__", None), "has_location", False
+        ):
             del sys.modules[name]
 
 

@@ -100,9 +100,11 @@ class Files:
         name = self._territory.name(path)
         if os.path.isabs(name):
             above = self._territory.root.startswith(os.path.join(path, ""))
-            if kind == "seen" and (above or owner != AUTHOR) and signature(path)[0] == FOLDER:
+            probing = kind == "seen" and (above or owner != AUTHOR)
+            if probing and signature(path)[0] == FOLDER:
                 return  # on the way to somewhere else
-            routine = path.startswith(_SYSTEM) or owner == "matplotlib" or not self._journal.path
+            preloading = not self._journal.path
+            routine = probing or preloading or path.startswith(_SYSTEM) or owner == "matplotlib"
             if not routine or not os.path.isabs(target):
                 self._journal.note("outside", name)
         self._journal.note(kind, name, stamp)
@@ -113,10 +115,12 @@ class Files:
             return ""
         path = _absolute(target)
         owner = self._territory.owner(path)
-        if owner not in (AUTHOR, PYTHON, OURS):
+        # A library that looks for plug-ins opens the metadata of every package there is.
+        browsing = owner.endswith("-info") and self._callers.asking()[0] != AUTHOR
+        if owner not in (AUTHOR, PYTHON, OURS) and not browsing:
             self._journal.note("installed", owner)
         ours = self._territory.name(path).partition("/")[0] == ".lessonpress"
-        return "" if owner != AUTHOR or ours or path.startswith(_MACHINE) else path
+        return "" if owner != AUTHOR or ours or f"{path}/".startswith(_MACHINE) else path
 
 
 def _absolute(target: Any) -> str:

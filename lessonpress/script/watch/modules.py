@@ -25,7 +25,7 @@ class Modules:
         authors = [
             path
             for path in map(os.path.abspath, set(folders).difference(self._territory.search))
-            if self._territory.owner(path + os.sep) == AUTHOR
+            if self._territory.owner(path) == AUTHOR
         ]
         for path in sorted(authors):
             name = self._territory.name(path)

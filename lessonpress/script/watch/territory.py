@@ -30,6 +30,7 @@ class Territory:
         self._standard = tuple(folder + os.sep for folder in search if is_standard(folder))
 
     def owner(self, path: str) -> str:
+        path += os.sep
         if path.startswith(PACKAGE + os.sep):
             return OURS
         for site in self._sites:

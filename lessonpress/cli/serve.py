@@ -1,0 +1,66 @@
+"""`lessonpress serve`"""
+
+import signal
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import click
+
+from lessonpress.cli.press import script_options
+
+if TYPE_CHECKING:
+    from lessonpress.preview.server import Server
+    from lessonpress.problems import Problem
+
+_USUAL_PORTS = range(8000, 8020)
+
+
+@click.command()
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="Listen here.  [default: the first free port from 8000]",
+)
+@script_options
+def serve(port: int | None, jobs: int, time_limit: float) -> None:
+    """Preview the site, and update the open page at every save."""
+    from lessonpress.load.root import find_root
+    from lessonpress.preview.loop import preview
+
+    root = find_root()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with _listening(port) as server, suppress(KeyboardInterrupt):
+        click.echo(f"Previewing at http://127.0.0.1:{server.server_address[1]}/ (Ctrl-C stops)")
+        preview(root, server, jobs, time_limit, _Announcer())
+    click.echo("Preview stopped.")
+
+
+def _listening(wanted: int | None) -> "Server":
+    from lessonpress.preview.server import Server
+
+    for port in (*_USUAL_PORTS, 0) if wanted is None else (wanted,):
+        try:
+            return Server(port)
+        except OSError as error:
+            cause = error.strerror
+    raise click.ClickException(
+        f"port {port} cannot be used: {cause}. Choose another, or leave --port out."
+    )
+
+
+class _Announcer:
+    """Shows a problem when it appears, and says when the last one has gone."""
+
+    def __init__(self) -> None:
+        self._standing: set[Problem] = set()
+
+    def __call__(self, problems: Sequence["Problem"], moved: Sequence["Problem"]) -> None:
+        from lessonpress.cli.terminal import Reporter, show_moved
+
+        Reporter()(set(problems) - self._standing)
+        if self._standing and not problems:
+            click.echo("No problems now.")
+        self._standing = set(problems)
+        show_moved(moved)

@@ -1,0 +1,102 @@
+"""The preview's runner: it never waits, but gives the last result until there is a new one."""
+
+import time
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from lessonpress.compute.facts import Survey
+from lessonpress.compute.listener import Listener
+from lessonpress.compute.runner import Runner
+from lessonpress.compute.store import Entry
+from lessonpress.results import Script
+
+
+class LiveRunner(Runner):
+    def __init__(
+        self, root: Path, jobs: int, listener: Listener, time_limit: float, wake: Callable[[], None]
+    ) -> None:
+        """`wake` is called, from another thread, when a script has ended: build again then."""
+        super().__init__(root, jobs, listener, time_limit)
+        self._schedule.on_end = wake
+        # The scripts whose result in the last build is not that of their present code and data.
+        self.pending: set[str] = set()
+        self.held: set[str] = set()  # not started, because the lesson has a mistake
+        self.failed: set[str] = set()
+        self._failures: dict[str, Entry] = {}
+        self._trusted: dict[str, float] = {}  # when each ran here; it need not at every save
+        self._watched: dict[str, Entry] = {}
+        self._standing_by = False
+
+    def distrust(self, changed_at: float) -> None:
+        """Data changed then, and a script whose reads cannot be seen may have read it."""
+        # What changed while it ran may be its own writing, which must not start it again.
+        self._trusted = {path: at for path, at in self._trusted.items() if at > changed_at}
+
+    def is_behind(self) -> bool:
+        """Whether an input has changed since the last build, wherever it lives."""
+        survey = self._survey()
+        changed = (entry.change(survey, own_writes=False) for entry in self._watched.values())
+        return any(changed) or bool(self._schedule.outdated())
+
+    def prepare(self, scripts: Sequence[Script], force: Collection[str] = ()) -> None:
+        self._store.make_room()
+        self._collect()
+        outdated = self._schedule.outdated()
+        for path in {*outdated, *self._schedule.busy() - {script.path for script in scripts}}:
+            self._schedule.cancel(path)
+        super().prepare(scripts, force)
+        for path in outdated.keys() & self._reasons.keys():
+            self._reasons[path] = f"{outdated[path]} changed again"
+
+    def catch_up(self) -> None:
+        """For a build that stopped before it asked for results."""
+        self._collect()
+        self._watched = {}
+        self.pending = self._schedule.busy()
+
+    def _get_ready(self, stale: list[Script]) -> None:
+        """Nothing to do: a parent is standing by already."""
+
+    def _compute(self, scripts: Sequence[Script], skip: Collection[str]) -> set[str]:
+        stale, busy = self._stale(scripts), self._schedule.busy()
+        for script in stale:
+            if script.path not in busy and script.path not in skip:
+                self._schedule.add(script, self._reasons[script.path])
+        self._schedule.start_more()
+        self.pending = self._schedule.busy()
+        self.held = {script.path for script in stale} - self.pending
+        self.failed = {path for path, entry in self._fresh.items() if not entry.results}
+        self._watched = dict(self._fresh)
+        for path in self.pending | self.held | self.failed:
+            if last := self._store.entries.get(path):  # so that the page keeps its shape
+                problems = self._fresh[path].problems if path in self.failed else ()
+                self._fresh[path] = replace(last, problems=problems)
+        if not self._schedule.started:
+            self._store.prune(self._fresh)
+            if scripts and not self._standing_by:
+                self._standing_by = True
+                self._schedule.stand_by(scripts)
+        return set()
+
+    def _collect(self) -> None:
+        for path, entry in self._schedule.advance(wait=False):
+            self._store.keep(path, entry)
+            self._trusted[path] = time.time()
+            self._failures.pop(path, None)
+            if not entry.results:
+                self._failures[path] = entry
+
+    def _judge(self, path: str, survey: Survey) -> None:
+        entry = self._failures.get(path) or self._store.entries.get(path)
+        if path in self._schedule.busy():
+            self._reasons[path] = "it is running"
+        elif not entry:
+            self._reasons[path] = "first run"
+        elif reason := entry.change(survey, own_writes=False):
+            self._reasons[path] = reason
+        elif entry.always and path not in self._trusted:
+            self._reasons[path] = entry.always
+        else:
+            self._fresh[path] = entry

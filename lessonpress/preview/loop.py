@@ -1,0 +1,37 @@
+"""Watches, builds and serves until it is interrupted."""
+
+import queue
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+
+from lessonpress.compute.live import LiveRunner
+from lessonpress.compute.progress import Progress
+from lessonpress.preview.server import Server
+from lessonpress.preview.studio import Announce, Studio
+from lessonpress.preview.watching import Change, watching
+
+_POLL = 1  # seconds between looks at the inputs that lie outside the watched folders
+
+
+def preview(root: Path, server: Server, jobs: int, time_limit: float, announce: Announce) -> None:
+    changes: queue.SimpleQueue[Change] = queue.SimpleQueue()
+    with ExitStack() as stack:
+        progress = Progress(live=False)
+        runner = LiveRunner(root, jobs, progress, time_limit, lambda: changes.put(Change()))
+        studio = server.studio = Studio(root, jobs, stack.enter_context(runner), announce)
+        stack.callback(studio.close)
+        studio.rebuild()  # before any thread starts, so that a large site's workers can be forked
+        stack.enter_context(watching(root, changes.put))
+        threading.Thread(target=server.serve_forever, args=[0.1], daemon=True).start()
+        stack.callback(server.shutdown)
+        while True:
+            try:
+                batch = [changes.get(timeout=_POLL)]
+            except queue.Empty:
+                if studio.is_behind():
+                    studio.rebuild()
+                continue
+            while not changes.empty():
+                batch.append(changes.get())
+            studio.rebuild(max(change.data_at for change in batch))

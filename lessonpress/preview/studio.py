@@ -1,0 +1,140 @@
+"""Holds the latest build. A request that arrives during a rebuild waits for it."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from lessonpress import pipeline
+from lessonpress.cache.blobs import Blob, Damaged
+from lessonpress.cache.memo import Memo
+from lessonpress.compute.live import LiveRunner
+from lessonpress.preview.pages import Pages
+from lessonpress.preview.status import Status
+from lessonpress.problems import Failed, Problem
+
+# Hears each rebuild's problems, and the sentences whose values moved.
+Announce = Callable[[Sequence[Problem], Sequence[Problem]], None]
+
+_EVERYTHING = pipeline.Request("preview")
+# Cut as the published site is, so that the author sees just what a free reader would.
+_FREE = pipeline.Request("public", free_only=True)
+
+
+class View(Struct, frozen=True):
+    data: bytes | None  # None when there is no such file
+    version: str
+    status: Status
+
+
+class Studio:
+    def __init__(self, root: Path, jobs: int, runner: LiveRunner, announce: Announce) -> None:
+        self.root, self._runner, self._announce = root, runner, announce
+        self._memos = {False: Memo(root, "preview", jobs), True: Memo(root, "preview-free", jobs)}
+        self._pages = {False: Pages(), True: Pages()}
+        self._free_is_current = False
+        self._status = Status()
+        self._turn = threading.Condition()
+        self._closed = False
+
+    def rebuild(self, data_changed_at: float = 0) -> None:
+        with self._turn:
+            self._runner.distrust(data_changed_at)
+            self._free_is_current = False
+            problems, moved = self._build(free=False)
+            pages, runner = self._pages[False], self._runner
+            self._status = Status(
+                tuple(problems),
+                tuple(sorted(runner.pending)),
+                frozenset(one.files.name for one in pages.resting_on(runner.pending)),
+                frozenset(one.files.name for one in pages.resting_on(runner.failed | runner.held)),
+            )
+            self._turn.notify_all()
+        self._announce(problems, moved)
+
+    def is_behind(self) -> bool:
+        with self._turn:
+            return self._runner.is_behind()
+
+    def has(self, path: str, free: bool) -> bool:
+        with self._turn:
+            return path in self._current(free).files
+
+    def view(self, path: str, free: bool) -> View:
+        with self._turn:
+            for _ in range(3):
+                pages = self._current(free)
+                blob = pages.files.get(path)
+                try:
+                    data = self._memos[free].shelf.get(blob) if blob else None
+                    return View(data, pages.version(path), self._status)
+                except Damaged:
+                    assert blob
+                    self._repair(blob, free)
+            return View(None, "", self._status)
+
+    def news(self, path: str, free: bool, known: object, patience: float) -> tuple[str, Status]:
+        """The page's version and the status, as soon as they differ from those `known`."""
+        with self._turn:
+
+            def now() -> tuple[str, Status]:
+                return self._current(free).version(path), self._status
+
+            self._turn.wait_for(lambda: now() != known, patience)
+            return now()
+
+    def close(self) -> None:
+        with self._turn:
+            self._closed = True
+
+    def _current(self, free: bool) -> Pages:
+        if free and not self._free_is_current:
+            self._free_is_current = True
+            self._build(free=True)
+        return self._pages[free]
+
+    def _repair(self, blob: Blob, free: bool) -> None:
+        memo = self._memos[free]
+        self._build(free)  # enough when it is an author's file, saved a moment ago
+        if blob in self._pages[free].files.values():
+            with suppress(Damaged, OSError):  # meeting the damage clears that part of the cache
+                pipeline.in_session(memo, lambda: memo.shelf.get(blob), whole=False)
+            self.rebuild()
+
+    def _build(self, free: bool) -> tuple[list[Problem], Sequence[Problem]]:
+        if self._closed:
+            return [], ()
+        early: list[Problem] = []
+        try:
+            request = _FREE if free else _EVERYTHING
+            built = pipeline.build(request, self._memos[free], self._runner, early.extend)
+        except pipeline.Unsound as unsound:
+            self._pages[free] = Pages(unsound.built, self._pages[free])
+            return self._certain(unsound.problems, early, self._pages[free]), ()
+        except Failed as failed:
+            problems = list(failed.problems)
+        except Damaged as damaged:
+            problems = [Problem(str(damaged), 1, "this file keeps changing", "save it again")]
+        except OSError as error:
+            message = f"the preview could not be built: {error.strerror or error}"
+            problems = [
+                Problem(str(error.filename or "."), 1, message, "mend that, and save again")
+            ]
+        else:
+            self._pages[free] = Pages(built)
+            return [], built.moved
+        with suppress(OSError):
+            self._runner.catch_up()
+        return problems, ()
+
+    def _certain(
+        self, problems: Sequence[Problem], early: list[Problem], pages: Pages
+    ) -> list[Problem]:
+        """Less those that may only come from a lesson's meeting the results of older code."""
+        runner = self._runner
+        waiting = pages.resting_on(runner.pending | runner.held | runner.failed)
+        paths = {lesson.files.source.path for lesson in waiting}
+        sure = {*early, *(p for one in pages.lessons if one.run for p in one.run.problems)}
+        return [problem for problem in problems if problem in sure or problem.path not in paths]
