@@ -14,7 +14,8 @@ _OPENING, _CLOSING = tuple("([{⟨⌊⌈"), tuple(")]}⟩⌋⌉!")
 _BARS = ("|", "‖", "∥")
 _TIGHT = {"lspace": "0em", "rspace": "0em"}
 _WITH_LIMITS = re.compile(r"(arg\s?)?(max|min)|lim.*|sup|inf")
-_ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯", "―": "‾", "→": "\u20d7", "˙": "˙", "¨": "¨"}
+_RULED = {"mover": "top", "munder": "bottom"}
+_ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯", "→": "→", "˙": "˙", "¨": "¨"}
 
 
 def respell(element: Element) -> None:
@@ -24,11 +25,20 @@ def respell(element: Element) -> None:
         element.text = unescape(element.text)
     if element.tag in ("mi", "mn", "mo"):
         _restyle(element)
-    elif element.tag == "mover" and (accent := _ACCENTS.get(element[-1].text or "")):
+    elif element.tag in _RULED and _last(element) == "―":
+        # Few fonts can stretch this line, so the stylesheet draws it.
+        element.attrib = {"notation": _RULED[element.tag]}
+        element.tag = "menclose"
+        del element[-1]
+    elif element.tag == "mover" and (accent := _ACCENTS.get(_last(element))):
         element[-1].text = accent
         element.set("accent", "true")
     elif element.tag in _ROWS and len(element):
         element[:] = _lines(_spaced(_fenced(list(element))))
+
+
+def _last(element: Element) -> str:
+    return (element[-1].text or "") if len(element) else ""
 
 
 def _restyle(token: Element) -> None:

@@ -83,9 +83,9 @@ def _index(shard: Shard, shelf: Shelf) -> tuple[Output, Output]:
             places.append((number, passage.anchor, passage.heading, len(passage.text)))
             text.append(passage.text)
     lessons = [(lesson.name, lesson.title) for lesson in shard.lessons]
-    index = {"course": shard.course, "lessons": lessons, "passages": places, "words": invert(rows)}
+    contents = {"course": shard.course, "lessons": lessons, "passages": places}
     return (
-        _file(f"{shard.name}.index", index, shard.paid, shelf),
+        _file(f"{shard.name}.index", {**contents, "index": invert(rows)}, shard.paid, shelf),
         _file(f"{shard.name}.text", text, shard.paid, shelf),
     )
 

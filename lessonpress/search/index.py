@@ -9,6 +9,8 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import closing
 
+from msgspec import Raw, Struct
+
 # Accents in Latin, Greek and Cyrillic, and the optional vowels of Hebrew and Arabic.
 _ACCENTS = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670]")
 # Thai, Lao, kana, Han and Hangul, whose words are not set apart by spaces.
@@ -20,22 +22,29 @@ _TABLES = """
 CREATE VIRTUAL TABLE rows USING fts5(
     text, content='', columnsize=0, tokenize="unicode61 remove_diacritics 0 categories 'L* N* M*'"
 );
-CREATE VIRTUAL TABLE words USING fts5vocab(rows, instance);
+CREATE VIRTUAL TABLE words USING fts5vocab(rows, row);
+CREATE VIRTUAL TABLE uses USING fts5vocab(rows, instance);
 """
-_LINES = "SELECT term || ' ' || group_concat(doc) FROM words GROUP BY term"
+# Both tables come in the order of their words. Two plain scans take half as long as a GROUP BY.
+_LISTS = """
+SELECT group_concat(term, ' '), group_concat(cnt), (SELECT group_concat(doc) FROM uses) FROM words
+"""
 
 
-def invert(rows: Iterable[str]) -> str:
-    """A line for each word, in order, such as `leaf 0,0,7`: a row's number for each use."""
+class Inverted(Struct, frozen=True):
+    words: str  # with spaces between
+    counts: Raw  # how often each is used
+    rows: Raw  # word after word, the row of each use
+
+
+def invert(rows: Iterable[str]) -> Inverted:
     with closing(sqlite3.connect(":memory:")) as database:
         database.executescript(_TABLES)
         numbered = enumerate(map(searchable, rows))
         with database:
             database.executemany("INSERT INTO rows(rowid, text) VALUES (?, ?)", numbered)
-        (lines,) = database.execute(
-            f"WITH lines(line) AS ({_LINES}) SELECT group_concat(line, char(10)) FROM lines"
-        ).fetchone()
-    return f"\n{lines or ''}\n"
+        words, counts, uses = (text or "" for text in database.execute(_LISTS).fetchone())
+    return Inverted(words, Raw(f"[{counts}]"), Raw(f"[{uses}]"))
 
 
 def searchable(text: str) -> str:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from html import unescape
 
-from msgspec import Struct
+from msgspec import Struct, convert
 
 from lessonpress.document import Node, plain
+from lessonpress.results import Cell
 
 _SPOKEN = frozenset({"text", "code", "value"})
 _RUN_ON = frozenset({"em", "strong", "s", "link", "term"})
@@ -100,13 +101,15 @@ class _Reading:
                 self._read(node.children)
                 if node.kind == "table":
                     add(_table(node))
+                elif node.kind == "cell" and "nocode" not in node.data["options"]:
+                    add(f" {convert(node.data['cell'], Cell).code}")
                 add(" ")
 
 
 def _formula(node: Node) -> str:
     """A simple one as it is written; of any other, only its values."""
     if not any(piece.kind == "text" and _TEX.search(piece.text) for piece in node.children):
-        return "".join(piece.text for piece in node.children) + " " * node.data["display"]
+        return "".join(piece.text for piece in node.children) + " " * bool(node.data["display"])
     values = [piece.text for piece in node.children if piece.kind == "value"]
     return " ".join([" …", *values, ""])
 

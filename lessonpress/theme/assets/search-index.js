@@ -31,33 +31,28 @@
     const outcomes = await Promise.allSettled(
       wanted.map(async (entry, order) => {
         const [name, version] = entry;
-        const index = await file(`${name}.index`, version);
+        const contents = await file(`${name}.index`, version);
         if (shards.has(entry)) return;
-        shards.set(entry, { ...index, order, near: isNear(entry), text: () => file(`${name}.text`, version) });
+        const words = contents.index.words.split(" ");
+        shards.set(entry, { ...contents, words, order, near: isNear(entry), text: () => file(`${name}.text`, version) });
         arrived();
       }),
     );
     return outcomes.every((outcome) => outcome.status === "fulfilled");
   }
 
-  // For each passage that has the term, how much of it each of its rows has.
-  function lookUp({ words }, { word, isPrefix, singular }) {
-    const uses = new Map();
-    for (const start of [`\n${word}${isPrefix ? "" : " "}`, ...(singular ? [`\n${singular} `] : [])]) {
-      // The lines are in order, so those that begin alike lie together.
-      for (let at = words.indexOf(start); at >= 0 && words.startsWith(start, at); ) {
-        const end = words.indexOf("\n", at + 1);
-        const [found, rows] = words.slice(at + 1, end).split(" ");
-        for (const row of rows.split(",")) {
-          const passage = Math.floor(row / 3);
-          if (!uses.has(passage)) uses.set(passage, [0, 0, 0]);
-          uses.get(passage)[row % 3] += found === word ? 1 : 0.6;
-        }
-        at = end;
-      }
+  // How much of the term each row of a shard has. A longer word that begins with it counts less.
+  function lookUp({ words, passages, index: { counts, rows } }, term) {
+    const amounts = new Float32Array(passages.length * 3);
+    for (let number = 0, at = 0; number < counts.length; at += counts[number++]) {
+      if (!term.finds(words[number])) continue;
+      const amount = words[number] === term.word ? 1 : 0.6;
+      for (let use = 0; use < counts[number]; use++) amounts[rows[at + use]] += amount;
     }
-    return uses;
+    return passages.map((_, number) => amounts.subarray(number * 3, number * 3 + 3));
   }
+
+  const isOwn = (row) => row[TEXT] || row[HEADING];
 
   // Repeats count for less and less, and a long text for less; a title outweighs any text.
   function weigh(rows, [, anchor, heading, length]) {
@@ -72,13 +67,13 @@
     const looked = [...shards.values()].map((shard) => [shard, terms.map((term) => lookUp(shard, term))]);
     const total = (count) => looked.reduce((sum, entry) => sum + count(...entry), 0);
     const all = total((shard) => shard.passages.length);
-    const rarity = terms.map((_, index) => Math.log(1 + all / (1 + total((_, uses) => uses[index].size))));
+    const rarity = terms.map((_, index) => Math.log(1 + all / (1 + total((_, uses) => uses[index].filter(isOwn).length))));
     const results = [];
     for (const [shard, uses] of looked) {
-      for (const number of uses[0].keys()) {
-        const rows = uses.map((use) => use.get(number));
+      for (const number of shard.passages.keys()) {
+        const rows = uses.map((use) => use[number]);
         // A lesson's title completes a match in one of its parts, but makes none by itself.
-        if (!rows.every(Boolean) || !rows.some((row) => row[TEXT] || row[HEADING])) continue;
+        if (!rows.some(isOwn) || !rows.every((row) => isOwn(row) || row[LESSON_TITLE])) continue;
         const score = rows.reduce((sum, row, index) => sum + rarity[index] * weigh(row, shard.passages[number]), 0);
         results.push({ shard, number, score: score * (shard.near ? 1.15 : 1) });
       }

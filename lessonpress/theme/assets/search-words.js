@@ -24,15 +24,14 @@
 
   // What each word of a query finds. One letter would begin too many words, so it finds itself.
   function terms(query) {
-    return [...new Set(words(query))].slice(0, 24).map((word) => ({
-      word,
-      isPrefix: word.length > 1 || STARTS_UNSPACED.test(word),
-      singular: word.length > 3 && word.endsWith("s") ? word.slice(0, -1) : null,
-    }));
+    return [...new Set(words(query))].slice(0, 24).map((word) => {
+      const isPrefix = word.length > 1 || STARTS_UNSPACED.test(word);
+      const singular = word.length > 3 ? word.replace(/s$/, "") : word;
+      return { word, finds: (other) => other === singular || (isPrefix && other.startsWith(word)) };
+    });
   }
 
   function hits(text, terms) {
-    const finds = (term, word) => word === term.word || word === term.singular || (term.isPrefix && word.startsWith(term.word));
     const pairs = terms.filter((term) => term.word.length > 1);
     const found = [];
     for (const { 0: unit, index } of text.matchAll(UNIT)) {
@@ -43,7 +42,7 @@
         term = alone ? terms.find(({ word }) => word === unit) : pairs.find(({ word }) => word.includes(unit) && around.includes(word));
       } else {
         const spellings = words(unit);
-        term = terms.find((term) => spellings.some((word) => finds(term, word)));
+        term = terms.find((term) => spellings.some(term.finds));
       }
       if (term) found.push({ term, start: index, end: index + unit.length });
     }

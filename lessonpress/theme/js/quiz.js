@@ -6,7 +6,7 @@ Lessonpress.widget(".quiz", (quiz) => {
   const inputs = own(".option > label > input, .typed input");
   const [button] = own(".quiz-actions button");
   const [verdict] = own(".verdict");
-  const answer = own(".answer").at(-1);
+  const answer = quiz.querySelector(":scope > .answer");
   const alwaysOpen = answer.open;
   const key = quiz.dataset.quiz;
   const isRight = (input) => "right" in input.closest(".option").dataset;

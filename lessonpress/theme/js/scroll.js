@@ -1,5 +1,5 @@
 // A box is a stop for the Tab key, and fades at its edge, only while it has something to scroll.
-Lessonpress.widget(".highlight pre, .scroll, .formula", (box) => {
+Lessonpress.widget("pre, .scroll, .formula", (box) => {
   function update() {
     const unseen = box.scrollWidth - box.clientWidth;
     box.classList.toggle("has-more", unseen - Math.abs(box.scrollLeft) > 1);

@@ -1,0 +1,33 @@
+"""Formulas, as Chromium draws them."""
+
+from playwright.sync_api import expect
+
+LESSON = r"""
+$\mathbf{Xw1} \boldsymbol{\beta} \mathbb{RN1} \mathcal{NB} \mathfrak{gC}$
+
+$$\begin{aligned} a + b + c &= 1 \\ d &= 2 + 3 + 4 \end{aligned}$$
+
+$$a \\ b$$
+
+$$\arg\max_k x$$
+
+$$A \begin{pmatrix} 1 \\ 2 \\ 3 \end{pmatrix} \mathrm{d}x$$
+"""
+
+
+def test_alphabets_alignment_lines_limits_and_brackets(reader, project):
+    project.lesson(LESSON)
+    project.build()
+    alphabets, aligned, lines, limits, matrix = reader.open(project.site).locator("math").all()
+
+    def boxes(formula, selector):
+        return [element.bounding_box() for element in formula.locator(selector).all()]
+
+    expect(alphabets).to_have_text("𝐗𝐰𝟏𝜷ℝℕ𝟙𝒩ℬ𝔤ℭ")
+    first, second = boxes(aligned, "mo:text-is('=')")
+    assert abs(first["x"] - second["x"]) < 1
+    first, second = boxes(lines, "mi")
+    assert second["y"] > first["y"] + first["height"]
+    expect(limits.locator("munder")).to_have_text("argmaxk")
+    expect(matrix.locator("mrow:has(> mtable) > *")).to_have_text(["(", "123", ")"])
+    expect(matrix.locator("[mathvariant=normal]")).to_have_text("d")
