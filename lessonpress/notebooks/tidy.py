@@ -16,6 +16,7 @@ from lessonpress.problems import Mistake, nearest
 REMOTE = re.compile(r"(https?:)?//", re.IGNORECASE)
 BADGE = re.compile(r"badge|open-in-|shields\.io|colab_logo|launch-in", re.IGNORECASE)
 INLINE_DATA = re.compile(r"data:(image/[\w+]+);base64,(.*)", re.DOTALL)
+ADDRESS = re.compile(r"""(https?://(?:[^\s<>()"]|\([^\s<>()]*\))+(?<![.,;:!?']))""")
 EMBEDS = ("iframe", "video", "audio", "source", "embed")
 
 
@@ -40,7 +41,10 @@ class Tidier:
     def _node(self, node: Node, opened: tags.Opened, linked: bool) -> list[Node]:
         if node.kind == "raw" or node.data.get("tight"):
             # These add no element of their own, so a tag opened in one may close in another.
-            pieces = (n for child in node.children for n in self._node(child, opened, linked))
+            pieces: list[Node] = []
+            for child in node.children:
+                is_source = node.kind == "raw" and child.kind == "text"
+                pieces += [child] if is_source else self._node(child, opened, linked)
             return [replace(node, children=tuple(pieces))]
         match node.kind:
             case "html":
@@ -49,6 +53,8 @@ class Tidier:
                 return self._tag(node, opened, linked or opened.holds("a"))
             case "image":
                 return self._image(node, node.data["href"], plain(node.children), linked)
+            case "text" if "://" in node.text and not (linked or opened.holds("a")):
+                return _with_links(node)
             case "link":
                 return self._link(node)
         if not node.children:
@@ -102,6 +108,16 @@ class Tidier:
                 return kind, "".join(encoded)
         hint = nearest(name, files, "paste the image into this cell again")
         raise Mistake(f'this cell has no attached image "{name}"', hint)
+
+
+def _with_links(text: Node) -> list[Node]:
+    """Jupyter makes a link of a bare web address."""
+    nodes = []
+    for index, piece in enumerate(ADDRESS.split(text.text)):
+        words = replace(text, text=piece)
+        data = {"href": piece, "title": "", "label": ""}
+        nodes.append(Node("link", text.line, "", (words,), data) if index % 2 else words)
+    return nodes
 
 
 def _link_to(address: str, words: str, line: int, linked: bool) -> list[Node]:

@@ -8,6 +8,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from msgspec.structs import replace
+
 from lessonpress.cache.blobs import Shelf
 from lessonpress.problems import Failed
 from lessonpress.results import Cell, Results, Script
@@ -21,6 +23,7 @@ from lessonpress.script.program import HOOKS, Piece, compile_notebook, compile_s
 
 def warm_up() -> None:
     """Do once, before forking, what every script's first figure would otherwise do."""
+    import lessonpress.script.recording  # noqa: F401
     from lessonpress.script.figures.rehearsal import rehearse
 
     rehearse()
@@ -51,7 +54,9 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
                     raise
             outputs.finish_cell()
         except (Exception, SystemExit) as error:
-            raise Failed(build.places.problem(error)) from None
+            problem = build.places.problem(error)
+            detail = f"{problem.detail}{outputs.last_words()}".strip()
+            raise Failed(replace(problem, detail=detail)) from None
     cells = tuple(
         Cell(
             n + 1,

@@ -3,7 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from lessonpress.cache.blobs import Shelf
@@ -64,6 +64,13 @@ class Outputs:
     def clear(self, wait: bool = False) -> None:
         self.printed.take()
         self._cells[self.cell].clear()
+
+    def last_words(self) -> str:
+        """What the failing cell printed last, which is often why the author printed it."""
+        with suppress(Mistake, OSError, ValueError):
+            if lines := self.printed.take()[-2000:].splitlines()[-8:]:
+                return "\n\nThe cell last printed:\n" + "\n".join(line[:200] for line in lines)
+        return ""
 
     @contextmanager
     def holding_figures(self) -> Iterator[None]:

@@ -27,7 +27,8 @@ from lessonpress.script.source import (
 from lessonpress.script.syntax import decode, first_line, parse, unreadable
 
 HOOKS = "__lessonpress__"  # a builtin, so that the script's own namespace holds nothing of ours
-RECORDERS = ("record", "record_tree")  # they return their value, which is no output
+# These return what they were given, which is no output.
+QUIET = {"record", "record_tree", "xlim", "ylim", "axis", "set_xlim", "set_ylim", "set_zlim"}
 FUTURE_FLAGS = __future__.annotations.compiler_flag
 
 
@@ -126,9 +127,10 @@ def _with_hooks(body: list[ast.stmt], starts: list[int], lines: list[str]) -> li
 def _shown(statement: ast.stmt, lines: list[str]) -> ast.stmt:
     if not isinstance(statement, ast.Expr):
         return statement
-    called = getattr(statement.value, "func", None)
-    if getattr(called, "id", getattr(called, "attr", "")) in RECORDERS:
-        return statement
+    match statement.value:
+        case ast.Call(ast.Name(name) | ast.Attribute(_, name), args, keywords):
+            if name in QUIET and (args or keywords):
+                return statement
     last_line = lines[min(statement.end_lineno or 1, len(lines)) - 1]
     if re.search(
         rb"^\s*;|;\s*$", last_line.encode()[statement.end_col_offset :].partition(b"#")[0]

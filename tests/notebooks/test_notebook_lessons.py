@@ -30,7 +30,7 @@ ORDINARY = notebook(
         '<img src="https://colab.research.google.com/assets/colab-badge.svg" alt="Open"/></a>'
     ),
     prose("# Counting *birds*\n\nSee [below](#More-Birds) or [the top](#Counting-birds)."),
-    prose("#### Set-up\n\n- a list"),
+    prose("#### Set-up\n\n- a list (from https://a.test/b_(c))."),
     prose("    indented code"),
     code(
         "%matplotlib inline\nrows = open('birds.csv').read().split()\nlen(rows)",
@@ -136,6 +136,7 @@ def test_the_page_suits_a_strict_policy_and_asks_nothing_of_other_sites(ordinary
     page.get_by_alt_text("A red box").scroll_into_view_if_needed()
     page.wait_for_function("() => document.querySelector('[alt=\"A red box\"]').naturalWidth == 40")
     assert page.get_by_role("link", name="A map").get_attribute("href") == "https://a.test/m.png"
+    assert '<a href="https://a.test/b_(c)">' in ordinary.prose()
     assert "<a></a>" not in ordinary.prose()
     assert page.locator(".box.note math").count() == 1
     assert not re.search(r" style=|onclick|<script|<style|<font|colab\.research", ordinary.prose())

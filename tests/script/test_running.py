@@ -56,10 +56,11 @@ def test_worker_processes_work_and_record_once(project):
 
 def test_a_failure_shows_only_the_authors_frames(project):
     project.write("lessons_compute/helper.py", "import json\ndef load():\n    json.loads('{')\n")
-    project.lesson("Text", "import helper\nhelper.load()")
+    project.lesson("Text", "import helper\nprint(6 * 7)\nhelper.load()")
     told = project.fails()
     assert "lessons_compute/helper.py:3: JSONDecodeError" in told
-    assert f"{SCRIPT}:3" in told
+    assert f"{SCRIPT}:4" in told
+    assert told.partition("last printed:")[2].split()[0] == "42"
     assert not any(part in told for part in ("decoder.py", "execute.py", str(project.root)))
 
 

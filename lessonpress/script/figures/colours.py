@@ -98,6 +98,8 @@ def on_backdrops(colour: RGB, backdrops: list[tuple[RGB, RGB]]) -> RGB:
     if not backdrops or changed == colour or code(colour) in _SERIES:
         return changed
     for light, dark in backdrops:
+        if contrast(light, dark) > 1.5 and luminance(dark) < 0.3:
+            return changed  # the fill has darkened with the paper
         meant = contrast(colour, light)
         if abs(log(contrast(colour, dark) / meant)) >= abs(log(contrast(changed, dark) / meant)):
             return changed

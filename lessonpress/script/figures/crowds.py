@@ -40,8 +40,8 @@ class Crowds(Shapes):
         count = max(len(paths), len(offsets))
         are_markers = len(matrices) > 0
         shifts = offset_transform.transform(offsets) if len(offsets) else np.zeros((1, 2))
-        first = next(path for path in paths if len(path))
-        probes = shifts if are_markers else master.transform(first.vertices) + shifts[0]
+        some = np.concatenate([np.asarray(p.vertices) for p in paths[:: len(paths) // 5 + 1]])
+        probes = shifts if are_markers else master.transform(some) + shifts[0]
         backdrops = self.painter.beneath(self._placed(probes))
         faces, edges = (np.asarray(rows, float).reshape(-1, 4) for rows in (faces, edges))
         dark_faces = self.painter.dark_rows(faces, backdrops, filled=True)

@@ -9,7 +9,9 @@ from lessonpress.script.figures.style import STYLE
 
 def rehearse() -> None:
     matplotlib.use("agg")
-    with matplotlib.rc_context(STYLE):
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(STYLE)
         figure = plt.figure()
         ax = figure.add_subplot(xticks=[0], yticks=[0], xlabel="x", title="t")
         ax.plot([0, 1], marker="o", label="line")

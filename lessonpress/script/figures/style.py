@@ -10,7 +10,6 @@ SIZE = (7.0, 4.0)  # inches; seven of them fill the text column
 STYLE: dict[Any, Any] = {
     "figure.figsize": (7.5, 4.4),  # pyplot leaves margins, which are cropped
     "figure.max_open_warning": 0,
-    "figure.titlesize": 13,
     "figure.titleweight": "bold",
     "font.size": 10.5,
     "text.color": INK[0],
@@ -22,7 +21,7 @@ STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.labelcolor": INK[0],
     "axes.labelpad": 7,
-    "axes.titlesize": 11.5,
+    "axes.titlesize": "medium",
     "axes.titleweight": "bold",
     "axes.titlepad": 10,
     "grid.color": GRID[0],
@@ -32,7 +31,6 @@ STYLE: dict[Any, Any] = {
     "lines.solid_capstyle": "round",
     "legend.edgecolor": "none",
     "legend.framealpha": 0.85,
-    "legend.fontsize": 10,
     "legend.handlelength": 1.6,
     "boxplot.medianprops.linewidth": 2,
     "xtick.color": MUTED[0],
@@ -41,8 +39,6 @@ STYLE: dict[Any, Any] = {
     "ytick.major.width": 0.5,
     "xtick.minor.width": 0.3,
     "ytick.minor.width": 0.3,
-    "xtick.labelsize": 10,
-    "ytick.labelsize": 10,
 }
 
 
