@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from lessonpress.notebooks.file import notebook_cells
 from lessonpress.problems import Failed
-from lessonpress.script.program import RECORDERS
 from lessonpress.script.source import CodeCell, heading, numbered_code, split_script
 from lessonpress.script.syntax import decode, first_line, parse
 
+_RECORDERS = ("record", "record_tree")
 _MAIN = re.compile(r"__name__ == '__main__'|'__main__' == __name__")
 
 
@@ -95,7 +95,7 @@ def _quiet(code: str) -> str:
     body = syntax(code).body
     last = body[-1] if body else None
     called = getattr(last.value, "func", None) if isinstance(last, ast.Expr) else None
-    if not last or getattr(called, "id", getattr(called, "attr", "")) not in RECORDERS:
+    if not last or getattr(called, "id", getattr(called, "attr", "")) not in _RECORDERS:
         return code
     lines, at = code.split("\n"), (last.end_lineno or 1) - 1
     line = lines[at].encode()

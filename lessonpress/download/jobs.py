@@ -34,21 +34,26 @@ class Code(Struct, frozen=True):
     may_fail: bool = False
 
 
+class Needs(Struct, frozen=True, gc=False):
+    """What the chosen cells expect to find."""
+
+    files: tuple[Blob, ...] = ()
+    folders: tuple[str, ...] = ()  # from the working directory
+    imports: tuple[str, ...] = ()  # top-level modules, other than the project's own
+    draws_trees: bool = False
+
+
 class Selection(Struct, frozen=True, gc=False):
     cells: Blob | None = None  # list[Code]
     makers: dict[str, int] = {}  # the cell that makes each "figure NAME" and "record KEY"
-    files: tuple[Blob, ...] = ()
-    imports: tuple[str, ...] = ()  # top-level modules, other than the project's own
-    draws_trees: bool = False
+    needs: Needs = Needs()
     problems: tuple[Problem, ...] = ()
 
 
 class PackingJob(Struct, frozen=True, gc=False):
     lesson: str
     script: Script
-    files: tuple[Blob, ...]
-    imports: tuple[str, ...]
-    draws_trees: bool
+    needs: Needs
     paid: bool
     url: str  # of the site; empty when it has none
 

@@ -1,13 +1,15 @@
 """The files and packages that the download's code needs, out of all that its script used."""
 
 import ast
+import re
 import sys
 from collections.abc import Iterable, Sequence
-from importlib.util import decode_source
+from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from lessonpress.cache.blobs import Blob, Shelf
 from lessonpress.download.cells import syntax
+from lessonpress.download.jobs import Needs
 
 # Packages that code uses without importing them: by a word in it, or by the kind of file it reads.
 _BY_WORD = {
@@ -17,6 +19,9 @@ _BY_WORD = {
     "style": "jinja2",
 }
 _BY_SUFFIX = {".xlsx": "openpyxl", ".xls": "xlrd", ".parquet": "pyarrow", ".feather": "pyarrow"}
+_LISTING = {"listdir", "scandir", "iterdir", "walk"}
+_SUFFIXED = re.compile(r".*\.\w+")
+_FOLDER = re.compile(r"(\./)?[\w-]{1,40}(/[\w-]{1,40}){0,5}")
 _NOT_NEEDED = ("matplotlibrc",)  # it changes only how figures look
 
 
@@ -25,7 +30,8 @@ class Mentions:
 
     def __init__(self, modules: Iterable[ast.Module]) -> None:
         self.words: set[str] = set()
-        self.file_names: set[str] = set()
+        self.file_names: set[str] = set()  # with `*` for a part that is worked out
+        self.folders: set[str] = set()  # of those files, where they are spelt out
         self.imports: set[str] = set()  # dotted
         for module in modules:
             self.add(module)
@@ -38,8 +44,14 @@ class Mentions:
                 case ast.ImportFrom(package, names, level):
                     start = f"{'.' * level}{package or ''}"
                     self.imports.update(f"{start}.{alias.name}" for alias in names)
+                    self.words.update(alias.name for alias in names if alias.asname)
                 case ast.Constant(str(text)):
-                    self.file_names.add(text.replace("\\", "/").rpartition("/")[2])
+                    self._add_file(text)
+                case ast.JoinedStr(parts):
+                    known = (str(p.value) if isinstance(p, ast.Constant) else "*" for p in parts)
+                    self._add_file("".join(known))
+                case ast.BinOp(_, ast.Add(), ast.Constant(str(ending))):
+                    self._add_file(f"*{ending}")
                 case ast.Name(word) | ast.Attribute(_, word) | ast.keyword(str(word)):
                     self.words.add(word)
 
@@ -47,16 +59,34 @@ class Mentions:
         file = PurePosixPath(path)
         module = file.parent.name if file.name == "__init__.py" else file.stem
         imported = file.suffix == ".py" and any(module in one.split(".") for one in self.imports)
-        return imported or file.name in self.file_names
+        patterns = (name for name in self.file_names if "*" in name and _SUFFIXED.fullmatch(name))
+        fits = any(fnmatchcase(file.name, pattern) for pattern in patterns)
+        lists = self.words & _LISTING or (self.words & {"glob", "rglob"} and "*" in self.file_names)
+        return (
+            imported or file.name in self.file_names or fits or bool(lists and file.suffix != ".py")
+        )
+
+    def _add_file(self, text: str) -> None:
+        folder, _, name = text.replace("\\", "/").rpartition("/")
+        self.file_names.add(name)
+        if _FOLDER.fullmatch(folder) and _SUFFIXED.fullmatch(name):
+            self.folders.add(folder)
 
 
-def needed_files(
+def find_needs(reads: Sequence[Blob], kept: Mentions, dropped: Mentions, shelf: Shelf) -> Needs:
+    files = _files(reads, kept, dropped, shelf)
+    return Needs(files, _folders(kept), _imports(kept, files), "record_tree" in kept.words)
+
+
+def _files(
     reads: Sequence[Blob], kept: Mentions, dropped: Mentions, shelf: Shelf
 ) -> tuple[Blob, ...]:
     """A file stays behind when only dropped code names it. `kept` gains the helpers that go."""
     files = [file for file in reads if file.path not in _NOT_NEEDED]
     helpers = {
-        file: syntax(decode_source(shelf.get(file))) for file in files if file.path.endswith(".py")
+        file: syntax(shelf.get(file).decode("utf-8-sig", "replace"))
+        for file in files
+        if file.path.endswith(".py")
     }
 
     def follow(mentions: Mentions) -> None:
@@ -71,10 +101,16 @@ def needed_files(
     return tuple(file for file in files if kept.names(file.path) or not dropped.names(file.path))
 
 
-def needed_imports(kept: Mentions, files: Sequence[Blob]) -> tuple[str, ...]:
+def _folders(kept: Mentions) -> tuple[str, ...]:
+    """For code that saves into a folder that the author made by hand."""
+    return () if kept.words & {"mkdir", "makedirs"} else tuple(sorted(kept.folders))
+
+
+def _imports(kept: Mentions, files: Sequence[Blob]) -> tuple[str, ...]:
     paths = [PurePosixPath(file.path) for file in files]
     own = {part for path in paths if path.suffix == ".py" for part in path.with_suffix("").parts}
     modules = {name.partition(".")[0] for name in kept.imports} - own
     modules |= {_BY_WORD[word] for word in kept.words & _BY_WORD.keys()}
+    modules |= {"sklearn"} if "record_tree" in kept.words else set()
     modules |= {_BY_SUFFIX[path.suffix] for path in paths if path.suffix in _BY_SUFFIX}
     return tuple(sorted(modules - sys.stdlib_module_names - {"", "lessonpress", "IPython"}))

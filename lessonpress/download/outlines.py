@@ -24,8 +24,7 @@ def outline(root: dict[str, Any], words: Callable[..., str]) -> str:
         notes = [escaping.text(str(branch.note))] if branch.note not in (None, "") else []
         if is_last and branch.q is not None:
             notes.append(words("tree_leaves", count=tree.leaves[path]))
-        aside = f" ({'; '.join(notes)})" if notes else ""
-        yield f"{'    ' * len(path)}- {escaping.line(answer + title + aside)}"
+        yield f"{'    ' * len(path)}- {escaping.line(' · '.join([answer + title, *notes]))}"
         for child in () if is_last else tree.children(path):
             yield from lines(child)
 

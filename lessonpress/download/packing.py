@@ -41,22 +41,23 @@ runpy.run_path(str(_folder / "stand_ins" / "set_up.py"))["set_up"](globals())"""
 
 
 def pack(job: PackingJob, shelf: Shelf) -> Packed:
-    carried = {file.path: shelf.get(file) for file in job.files}
+    carried = {file.path: shelf.get(file) for file in job.needs.files}
     fetched: dict[str, Blob] = {}
     addresses = {}
     # What the set-up cell can fetch, anyone can; so a paid notebook carries everything.
-    for file in sorted(job.files, key=lambda file: -len(carried[file.path])):
+    for file in sorted(job.needs.files, key=lambda file: -len(carried[file.path])):
         if job.url and not job.paid and sum(map(len, carried.values())) > _WORTH_FETCHING:
             # With an ending of its own, so that no host serves it as a page or unpacks it.
             path = f"{job.lesson}/data/{file.digest[:12]}.bin"
             fetched[path] = file
             checksum = sha256(carried.pop(file.path)).hexdigest()
             addresses[file.path] = f"{job.url.rstrip('/')}/{quote(path)}", checksum
-    packages = _packages(job.imports + (("sklearn",) if job.draws_trees else ()))
+    packages = _packages(job.needs.imports)
     script = PurePosixPath(job.script.path)
     lesson = {
         "script": job.script.path,
         "folder": job.script.folder,
+        "folders": job.needs.folders,
         "import_path": [str(script.parent), COMPUTE],
         "packages": packages,
         "fetch": addresses,
@@ -64,7 +65,7 @@ def pack(job: PackingJob, shelf: Shelf) -> Packed:
         "figure_style": STYLE if {"matplotlib", "seaborn"} & packages.keys() else {},
     }
     manifest = {f"{_PACKAGE}/lesson.json": json.format(json.encode(lesson))}
-    archive = _zipped(_stand_ins(job.draws_trees) | manifest | carried)
+    archive = _zipped(_stand_ins(job.needs.draws_trees) | manifest | carried)
     if len(archive) > limits.CARRIED_BYTES:
         return Packed(too_large=_too_large(job, carried))
     # Named by content, so that two versions of a notebook never mix their files.

@@ -63,12 +63,13 @@ def _code(
     problems: list[Problem] = []
     sound, jobs = [], []
     for (lesson, job), chosen in zip(scripted, selections, strict=True):
-        faults = [*chosen.problems, *sharing.refusals(lesson, chosen.files)]
+        faults = [*chosen.problems, *sharing.refusals(lesson, chosen.needs.files)]
         problems += faults
         if not faults:
             sound.append((lesson, chosen))
-            needs = chosen.files, chosen.imports, chosen.draws_trees
-            jobs.append(PackingJob(lesson.files.name, job.script, *needs, is_paid(lesson), url))
+            jobs.append(
+                PackingJob(lesson.files.name, job.script, chosen.needs, is_paid(lesson), url)
+            )
     code = {}
     for (lesson, chosen), packed in zip(sound, memo.map(_pack, jobs, Packed), strict=True):
         code[lesson.files.name] = chosen, packed

@@ -7,7 +7,7 @@ from lessonpress.document import Audience, Node, walk
 from lessonpress.download import escaping
 from lessonpress.download.inlines import Inlines
 from lessonpress.download.outlines import outline
-from lessonpress.download.weaving import BREAK, Spot, mark
+from lessonpress.download.weaving import Spot, mark
 
 _BOXES = ("example", "definition", "note", "tip", "warning", "mistake", "exercise")
 _RULERS = {"left": ":--", "center": ":-:", "right": "--:"}
@@ -25,7 +25,8 @@ class Prose:
             f"<sup>{note.data.get('number', '')}</sup> {self._for(audience, note.children)}"
             for note, audience in self._inlines.footnotes.values()
         ]
-        return _joined(body, *([BREAK, f"**{self._words('footnotes')}**", *notes] if notes else []))
+        title = f"**{self._words('footnotes')}**" if notes else ""
+        return _joined(body, self._spot(0, "end"), title, *notes)
 
     def blocks(self, nodes: Iterable[Node]) -> str:
         return _joined(*map(self._block, nodes))
@@ -52,8 +53,8 @@ class Prose:
             case "pro":
                 return self._for("pro", node.children)
             case "cell":
-                spot = self._spot(node.data["cell"]["number"], "cell")
-                return _joined(escaping.line(self._inlines(node.children)), spot)
+                caption = self._inlines([Node("strong", children=node.children)])
+                return self._spot(node.data["cell"]["number"], "cell", caption)
             case "figure":
                 maker = self._makers.get(f"figure {node.data['name']}", 0)
                 return _joined(self._spot(maker, "figure"), self._caption(node))
@@ -78,8 +79,8 @@ class Prose:
         self._inlines.audience = outer
         return body
 
-    def _spot(self, cell: int, kind: str) -> str:
-        self.spots.append(Spot(cell, kind))
+    def _spot(self, cell: int, kind: str, caption: str = "") -> str:
+        self.spots.append(Spot(cell, kind, caption))
         return mark(len(self.spots) - 1)
 
     def _made(self, node: Node) -> str:
@@ -89,7 +90,8 @@ class Prose:
     def _heading(self, node: Node) -> str:
         words, level = self._inlines(node.children).strip(), max(node.data["level"], 2)
         if number := node.data.get("number"):
-            return f"{BREAK}\n\n{'#' * level} {self._words('part', number=number)} · {words}"
+            part = self._words("part", number=number)
+            return _joined(self._spot(0, "part"), f"{'#' * level} {part} · {words}")
         return f"{'#' * level} {words}"
 
     def _list(self, items: Sequence[Node], start: int | None) -> str:

@@ -9,7 +9,7 @@ from lessonpress.document import Node
 from lessonpress.download.cells import ScriptCell, runnable, script_cells, syntax
 from lessonpress.download.jobs import Code, CodeJob, Selection
 from lessonpress.download.names import RANDOM, borrowed
-from lessonpress.download.needs import Mentions, needed_files, needed_imports
+from lessonpress.download.needs import Mentions, find_needs
 from lessonpress.problems import Problem
 from lessonpress.results import Results
 from lessonpress.script.source import heading
@@ -35,9 +35,6 @@ def select(job: CodeJob, shelf: Shelf) -> Selection:
         lender: _cannot_do_without(cells[user - 1], cells[lender - 1], name, job.script.path)
         for user, lender, name in reversed(list(borrowed(modules, absent)))
     }
-    kept = Mentions(module for number, module in modules.items() if number not in absent)
-    dropped = Mentions(module for number, module in modules.items() if number in absent)
-    files = needed_files(job.reads, kept, dropped, shelf)
     folded = {
         node.data["cell"]["number"]
         for node, _ in nodes
@@ -48,12 +45,15 @@ def select(job: CodeJob, shelf: Shelf) -> Selection:
         for group in _groups(cells)
         if any(cell.number not in absent for cell in group)
     ]
+    for first, *rest in _groups(cells):
+        if first.number in absent and any(cell.number not in absent for cell in rest):
+            problems[first.number] = _cannot_close(first, job.script.path)
+    kept = Mentions(syntax(one.text) for one in code if one.manner != "skipped")
+    dropped = Mentions(module for number, module in modules.items() if number in absent)
     return Selection(
         shelf.store([one for one in code if one.text]),
         _makers(shelf.fetch(job.results, Results), cells, job.script.path),
-        files,
-        needed_imports(kept, files),
-        "record_tree" in kept.words or "lessonpress.record_tree" in kept.imports,
+        find_needs(job.reads, kept, dropped, shelf),
         tuple(problems.values()),
     )
 
@@ -126,6 +126,11 @@ def _cannot_do_without(user: ScriptCell, lender: ScriptCell, name: str, path: st
     word = re.compile(rf"^[^#]*\b{re.escape('random' if name == RANDOM else name)}\b")
     at = next((index for index, line in enumerate(lines) if word.search(line)), 0)
     return Problem(path, user.written.line + at, message, hint, cell=user.place)
+
+
+def _cannot_close(opener: ScriptCell, path: str) -> Problem:
+    message = "the notebook download leaves this cell out, but later cells are indented under it"
+    return Problem(path, opener.written.line, message, 'give its last "if" or "with" a new cell')
 
 
 def _makers(results: Results, cells: list[ScriptCell], path: str) -> dict[str, int]:

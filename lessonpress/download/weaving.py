@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from lessonpress.download.jobs import Code
 
-# Each stands on a line of its own. No text of the lesson's can hold a NUL.
-BREAK = "\0\0"  # a new Markdown cell starts here
-_MARKED = re.compile(r"(?m)^(.*)\0(\d*)\0$")
+# A mark stands on a line of its own, and takes the empty line after it. No text can hold a NUL.
+_MARKED = re.compile(r"(?m)^(.*)\0(\d+)\0$\n?(?:[ >]*\n)?")
 _WEIGHTS = {"cell": 1_000_000, "figure": 1_000, "record": 1}
 
 
@@ -17,7 +16,8 @@ class Spot(NamedTuple):
     """A place in the prose that shows a cell, or something that it made."""
 
     cell: int  # 0 for none
-    kind: str  # one of `_WEIGHTS`, or "exercise"
+    kind: str  # one of `_WEIGHTS`, or "exercise", "part" or "end"
+    caption: str = ""
 
 
 def mark(index: int) -> str:
@@ -27,34 +27,48 @@ def mark(index: int) -> str:
 def weave(
     prose: str, spots: Sequence[Spot], code: Sequence[Code], words: Callable[..., str]
 ) -> Iterator[str | Code]:
-    """Markdown cells and code cells, in reading order."""
+    """Markdown cells, some of them empty, and code cells, in reading order."""
     position = {number: index for index, cell in enumerate(code) for number in cell.numbers}
     chosen = _in_order(spots, position)
-    done, start, pending = 0, 0, ""
+    placed = {position[spots[index].cell] for index in chosen}
+    done, start, pending, previous = 0, 0, "", 0
     for found in _MARKED.finditer(prose):
         pending += prose[start : found.start()]
-        start = found.end()
-        index = int(found[2]) if found[2] else None
-        spot = Spot(0, "break") if index is None else spots[index]
+        start, margin, index = found.end(), found[1], int(found[2])
+        spot = spots[index]
+        caption = f"{margin}{spot.caption}\n{margin.rstrip()}\n" if spot.caption else ""
         if index in chosen:
-            yield _tidy(pending)
-            yield from code[done : position[spot.cell] + 1]
-            done, pending = position[spot.cell] + 1, ""
-        elif spot.kind == "break" or (spot.kind == "exercise" and code):
+            at = end = position[spot.cell]
+            # Folded cells that follow tend to record what this one found.
+            while end + 1 < len(code) and end + 1 not in placed and code[end + 1].manner != "open":
+                end += 1
+            lead: list[str | Code] = [pending + caption]
+            if at > done:
+                lead = [pending, *code[done:at], caption]
+            yield from map(_tidy, [*lead, *code[at : end + 1]])
+            done, pending = end + 1, ""
+        elif spot.kind in ("part", "end") or (spot.kind == "exercise" and code):
             yield _tidy(pending)
             pending = ""
             if spot.kind == "exercise":
                 yield Code("", ())  # for the reader to work in
-        elif spot.kind in ("cell", "figure") and spot.cell in position:
+            elif spot.kind == "end":
+                yield from code[done:]
+                done = len(code)
+        elif spot.cell in position and (
+            spot.kind == "cell" or (spot.kind == "figure" and spot.cell != previous)
+        ):
             side = "above" if position[spot.cell] < done else "below"
-            pending += f"{found[1]}*{words(f'notebook_{spot.kind}_{side}')}*"
-        else:
-            pending += found[1].rstrip()
+            pending += (
+                f"{caption}{margin}*{words(f'notebook_{spot.kind}_{side}')}*\n{margin.rstrip()}\n"
+            )
+        elif margin.strip(" >"):  # the bullet of an item that starts here
+            pending += f"{margin}&nbsp;\n\n"
+        previous = spot.cell
     yield _tidy(pending + prose[start:])
-    yield from code[done:]
 
 
-def _in_order(spots: Sequence[Spot], position: dict[int, int]) -> set[int | None]:
+def _in_order(spots: Sequence[Spot], position: dict[int, int]) -> set[int]:
     """The weightiest run of spots whose cells are in the script's order."""
     # By position in the code: the weight of the best run that ends there, and its spots.
     runs: dict[int, tuple[int, tuple[int, ...]]] = {-1: (0, ())}
@@ -66,9 +80,11 @@ def _in_order(spots: Sequence[Spot], position: dict[int, int]) -> set[int | None
     return set(max(runs.values(), key=lambda run: run[0])[1])
 
 
-def _tidy(markdown: str) -> str:
+def _tidy(piece: str | Code) -> str | Code:
     """A cell that starts inside a list would otherwise be indented, and read as code."""
-    lines = re.sub(r"\A(?:[ >]*\n)+", "", markdown + "\n").split("\n")
+    if isinstance(piece, Code):
+        return piece
+    lines = re.sub(r"\A(?:[ >]*\n)+", "", piece + "\n").split("\n")
     while lines and not lines[-1].strip(" >"):
         lines.pop()
     inside = next((n for n, line in enumerate(lines) if line[:1] not in ("", " ")), len(lines))

@@ -1,5 +1,6 @@
 """Makes a kernel look to the lesson's code as the author's project did."""
 
+import contextlib
 import hashlib
 import importlib.util
 import json
@@ -26,6 +27,9 @@ def set_up(names: dict[str, Any]) -> None:
     script = PROJECT / lesson["script"]
     script.parent.mkdir(parents=True, exist_ok=True)
     os.chdir(PROJECT / lesson["folder"])
+    for folder in lesson["folders"]:
+        with contextlib.suppress(OSError):  # it may only have looked like a folder's name
+            Path(folder).mkdir(parents=True, exist_ok=True)
     folders = [str(PROJECT / folder) for folder in (*lesson["import_path"], ".")]
     sys.path[:] = dict.fromkeys([*folders, *sys.path])
     sys.argv = [str(script)]
