@@ -75,12 +75,12 @@ record("n_cuts", (X.nunique() - 1).sum())
 
 # %%
 #| label: grow
-#| caption: Grow a tree with no limit, and make some new customers
+#| caption: Grow a tree with no limit, and make some unseen customers
 big_tree = DecisionTreeClassifier(random_state=0).fit(X, y)
 
-new_customers = make_customers(2000, seed=2)
-X_new = new_customers[["months", "bill"]]
-y_new = new_customers["outcome"]
+unseen = make_customers(2000, seed=2)
+X_unseen = unseen[["months", "bill"]]
+y_unseen = unseen["outcome"]
 
 # %%
 # hide
@@ -88,7 +88,7 @@ scores = [
     {
         "model": name,
         "seen": model.score(X, y),
-        "new": model.score(X_new, y_new),
+        "new": model.score(X_unseen, y_unseen),
     }
     for name, model in [("Three leaves", tree), ("No limit", big_tree)]
 ]
@@ -96,25 +96,25 @@ scores.append(
     {
         "model": "Always say stays",
         "seen": 1 - left.mean(),
-        "new": (y_new == "stays").mean(),
+        "new": (y_unseen == "stays").mean(),
     }
 )
 record("scores", scores)
-record("n_new", len(new_customers))
+record("n_new", len(unseen))
 record("n_leaves", big_tree.get_n_leaves())
 record("n_alone", (np.bincount(big_tree.apply(X)) == 1).sum())
 
 
 def draw_flagged(ax):
-    flagged = big_tree.predict(X_new) == "churns"
-    agreed = tree.predict(X_new) == "churns"
+    flagged = big_tree.predict(X_unseen) == "churns"
+    agreed = tree.predict(X_unseen) == "churns"
     for rows, marker, label in [
         (flagged & agreed, "o", "Flagged by both trees"),
         (flagged & ~agreed, "x", "By the big tree only"),
     ]:
         ax.scatter(
-            X_new["months"][rows],
-            X_new["bill"][rows],
+            X_unseen["months"][rows],
+            X_unseen["bill"][rows],
             s=16,
             marker=marker,
             label=label,
@@ -123,11 +123,11 @@ def draw_flagged(ax):
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 
 
-save_fig("flagged", draw_flagged)
-strays = (big_tree.predict(X_new) == "churns") & (
-    tree.predict(X_new) == "stays"
+save_fig("flagged", draw_flagged, figsize=(5.4, 3.6))
+strays = (big_tree.predict(X_unseen) == "churns") & (
+    tree.predict(X_unseen) == "stays"
 )
 record(
     "strays",
-    {"n": strays.sum(), "left": (y_new[strays] == "churns").sum()},
+    {"n": strays.sum(), "left": (y_unseen[strays] == "churns").sum()},
 )

@@ -25,7 +25,7 @@ import numpy as np
 
 def entropy(labels):
     shares = labels.value_counts(normalize=True)
-    return (shares * np.log2(1 / shares)).sum()
+    return sum(-p * np.log2(p) for p in shares)
 
 
 print(f"{entropy(survived):.4f}")
@@ -102,7 +102,7 @@ def draw_curves(ax):
     ax.legend(loc="lower center")
 
 
-save_fig("curves", draw_curves)
+save_fig("curves", draw_curves, figsize=(5.4, 3.6))
 
 
 def draw_cut(ax, cut):
@@ -125,7 +125,7 @@ for cut in [23, 25, 28, 30, 33, 37]:
     save_fig(
         f"cut-{cut}",
         lambda ax, cut=cut: draw_cut(ax, cut),
-        figsize=(7, 2),
+        figsize=(5.4, 1.8),
     )
 record("cuts", cuts)
 

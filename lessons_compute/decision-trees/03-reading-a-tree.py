@@ -34,7 +34,7 @@ SPECIES = ["Adelie", "Chinstrap", "Gentoo"]
 
 
 def draw_penguins(ax):
-    for name, marker in zip(SPECIES, "os^", strict=True):
+    for name, marker in zip(SPECIES, "o^s", strict=True):
         birds = X_train[y_train == name]
         ax.scatter(
             *birds.to_numpy().T,
@@ -52,7 +52,7 @@ def draw_penguins(ax):
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
 
 
-save_fig("penguins", draw_penguins)
+save_fig("penguins", draw_penguins, figsize=(5.4, 3.6))
 
 
 # %%
@@ -84,6 +84,7 @@ record_tree(
     labels={"flipper_length_mm": "Flipper", "bill_length_mm": "Bill"},
     units={"flipper_length_mm": "mm", "bill_length_mm": "mm"},
 )
+record("train_accuracy", tree.score(X_train, y_train))
 answers = {
     f"Always say {y_train.mode()[0]}": y_train.mode()[0],
     "Our guess": X_test.apply(guess, axis=1),
@@ -151,6 +152,7 @@ for most_leaves in [2, 3, 5, 9, None]:
     save_fig(
         f"regions-{len(sizes) - 1}",
         lambda ax, model=model: draw_regions(ax, model),
+        figsize=(5.4, 3.6),
     )
 record("growth", growth)
 
@@ -167,9 +169,8 @@ def changed(model):
     return (before != after).sum()
 
 
-tree_changed = changed(
-    DecisionTreeClassifier(max_leaf_nodes=3, random_state=0)
-)
+same_tree = DecisionTreeClassifier(max_leaf_nodes=3, random_state=0)
+tree_changed = changed(same_tree)
 knn_changed = changed(KNeighborsClassifier(n_neighbors=5))
 print("Tree:", tree_changed)
 print("k-NN:", knn_changed)
@@ -181,7 +182,7 @@ record("knn_changed", knn_changed)
 
 # %%
 #| label: sure
-#| caption: Ask about a very long bill, and one near the cut
+#| caption: Two short-flippered birds, with bills of 52 mm and 44 mm
 import pandas as pd
 
 birds = pd.DataFrame([[195, 52], [195, 44]], columns=features)

@@ -16,14 +16,11 @@ def make_parcels(n, seed):
     distance = rng.integers(1, 10, n) * 100
     storm = rng.random(n) < 0.25
     service = rng.choice(["economy", "standard", "express"], n)
-    pressure = (
-        distance / 200 + 2.5 * storm + 2 * (service == "economy") - 4.6
-    )
-    late = rng.random(n) < 1 / (1 + np.exp(-pressure))
+    risk = distance / 200 + 2.5 * storm + 2 * (service == "economy")
+    late = rng.random(n) < 1 / (1 + np.exp(4.6 - risk))
     return pd.DataFrame(
         {
-            "parcel_id": rng.permutation(n)
-            + 1,  # shuffled, so it means nothing
+            "parcel_id": rng.permutation(n) + 1,  # pure noise
             "distance": distance,
             "storm": storm,
             "service": service,
@@ -48,9 +45,8 @@ def split(rows):
 
 
 def fit(rows, columns):
-    return DecisionTreeClassifier(random_state=0).fit(
-        rows[columns], rows["outcome"]
-    )
+    tree = DecisionTreeClassifier(random_state=0)
+    return tree.fit(rows[columns], rows["outcome"])
 
 
 train, test = split(parcels)
@@ -187,7 +183,7 @@ save_fig(
         "Built-in importance",
         "{:.0%}",
     ),
-    figsize=(7, 2),
+    figsize=(5.4, 1.8),
 )
 save_fig(
     "shuffled",
@@ -197,7 +193,7 @@ save_fig(
         "Points of test accuracy lost",
         "{:.1f}",
     ),
-    figsize=(7, 2),
+    figsize=(5.4, 1.8),
 )
 
 
@@ -208,10 +204,8 @@ def with_gaps(rows, seed):
     return rows.assign(distance=rows["distance"].mask(is_blank))
 
 
-messy_train, messy_test = (
-    with_gaps(train, seed=3),
-    with_gaps(test, seed=4),
-)
+messy_train = with_gaps(train, seed=3)
+messy_next = with_gaps(next_month, seed=4)
 
 # %%
 #| label: pipeline
@@ -240,9 +234,11 @@ record_tree(
     model,
     messy_train[columns],
     messy_train["outcome"],
+    labels={"storm": "Storm warning"},
     units={"distance": "km"},
     positive="late",
 )
-record("piped_test", accuracy(model, messy_test))
+record("piped_next", accuracy(model, messy_next))
+record("baseline_next", on_time(messy_next))
 record("n_gaps", messy_train["distance"].isna().sum())
 record("median", messy_train["distance"].median())

@@ -1,6 +1,7 @@
 # %%
 # hide
 import numpy as np
+import pandas as pd
 
 from lessonpress import record, record_tree, save_fig
 
@@ -26,20 +27,15 @@ X_train, X_valid, y_train, y_valid = train_test_split(
 # %%
 #| label: sweep
 #| caption: Try each depth on the validation set
-import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
 sweep = []
 for depth in range(1, 7):
     tree = DecisionTreeClassifier(max_depth=depth, random_state=0)
     tree.fit(X_train, y_train)
-    sweep.append(
-        {
-            "depth": depth,
-            "train": tree.score(X_train, y_train),
-            "valid": tree.score(X_valid, y_valid),
-        }
-    )
+    train = tree.score(X_train, y_train)
+    valid = tree.score(X_valid, y_valid)
+    sweep.append({"depth": depth, "train": train, "valid": valid})
 
 # %%
 # hide
@@ -47,6 +43,8 @@ record("n", {"all": len(X), "work": len(X_work), "test": len(X_test)})
 record("n_train", len(X_train))
 record("n_valid", len(X_valid))
 record("sweep", sweep)
+deeper = [round(row["valid"] * len(X_valid)) for row in sweep[1:]]
+record("spread", max(deeper) - min(deeper))
 WORDS = {
     "labels": {
         name: name.removesuffix(" (cm)").capitalize() for name in X
@@ -64,9 +62,7 @@ for least in [1, 5, 10, 20, 40]:
             "least": least,
             "leaves": tree.get_n_leaves(),
             "train": tree.score(X_train, y_train),
-            "tree": record_tree(
-                f"leaves_of_{least}", tree, X_train, y_train, **WORDS
-            ),
+            "tree": record_tree(None, tree, X_train, y_train, **WORDS),
         }
     )
 record("leaf_sizes", leaf_sizes)
@@ -139,7 +135,7 @@ def draw_folds(ax):
     ax.spines[:].set_visible(False)
 
 
-save_fig("folds", draw_folds, figsize=(7, 2.6))
+save_fig("folds", draw_folds, figsize=(5.4, 2.4))
 
 # %%
 #| label: search

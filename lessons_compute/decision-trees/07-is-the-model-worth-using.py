@@ -6,7 +6,7 @@ from lessonpress import record, record_tree, save_fig
 
 # %%
 #| label: campaign
-#| caption: Make up last year's campaign, and split it
+#| caption: Make up last year’s campaign, and split it
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import train_test_split
@@ -37,7 +37,7 @@ X_train, X_test, y_train, y_test = train_test_split(
 
 # %%
 #| label: models
-#| caption: Three pipelines, and each one's scores for the test customers
+#| caption: Three pipelines, and each one’s scores for the test customers
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
@@ -111,7 +111,7 @@ record(
     "thresholds",
     [
         {"threshold": threshold, **outcomes(scores["Tree"] > threshold)}
-        for threshold in [0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5]
+        for threshold in [0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 1]
     ],
 )
 
@@ -129,17 +129,22 @@ def buyers_in_top(score, share):
 
 # %%
 # hide
-at_random = record("at_random", 0.2 * y_test.sum())
-lifts = [
-    {"list": name, "buyers": buyers_in_top(score, 0.2)}
-    for name, score in scores.items()
-]
-lifts.append({"list": "At random", "buyers": at_random})
-record(
-    "lifts",
-    [row | {"lift": row["buyers"] / at_random} for row in lifts],
-)
 places = record("places", round(0.2 * len(y_test)))
+at_random = record("at_random", places * y_test.mean())
+lifts = pd.DataFrame(
+    [
+        *[
+            (name, places, buyers_in_top(scores[name], 0.2))
+            for name in scores
+        ],
+        ("At random", places, at_random),
+        ("Contact everyone", len(y_test), y_test.sum()),
+        ("Contact nobody", 0, 0),
+    ],
+    columns=["list", "sent", "buyers"],
+)
+lifts["lift"] = lifts["buyers"] / lifts["sent"] / y_test.mean()
+record("lifts", lifts)
 cut = np.sort(scores["Tree"])[-places]
 record(
     "tie",
@@ -220,7 +225,7 @@ def draw_profit(ax):
         ax.axhline(level, color="C7", linewidth=1)
         ax.annotate(
             name,
-            (0.3, level),
+            (0.27, level),
             xytext=(0, 4),
             textcoords="offset points",
             ha="center",
@@ -232,4 +237,4 @@ def draw_profit(ax):
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
 
 
-save_fig("profit", draw_profit)
+save_fig("profit", draw_profit, figsize=(5.4, 3.6))

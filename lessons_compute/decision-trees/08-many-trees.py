@@ -43,6 +43,7 @@ record_tree(
     labels={"bmi": "BMI", "y": "Progression"},
 )
 predictions = np.unique(bmi_tree.predict(X_train[["bmi"]]))
+record("top_bmi", X["bmi"].max())
 record("levels", predictions)
 record(
     "at_60",
@@ -77,7 +78,9 @@ for depth in [1, 2, 3, 5, 10]:
     )
     steps.append({"depth": depth, "leaves": model.get_n_leaves()})
     save_fig(
-        f"steps-{depth}", lambda ax, model=model: draw_steps(ax, model)
+        f"steps-{depth}",
+        lambda ax, model=model: draw_steps(ax, model),
+        figsize=(5.4, 3.6),
     )
 record("steps", steps)
 
@@ -90,7 +93,7 @@ from sklearn.model_selection import GridSearchCV
 search = GridSearchCV(
     DecisionTreeRegressor(random_state=0),
     {"max_depth": [1, 2, 3, 4, 5, 6]},
-    scoring="neg_mean_absolute_error",  # negated, so that higher is better
+    scoring="neg_mean_absolute_error",  # smallest miss wins
 ).fit(X_train, y_train)
 
 tree_error = mean_absolute_error(y_test, search.predict(X_test))
@@ -103,15 +106,14 @@ record("baseline_error", (y_test - y_train.mean()).abs().mean())
 
 # %%
 #| label: resample
-#| caption: A hundred trees, each from its own resample
+#| caption: A hundred trees, each from its own bootstrap sample
 from sklearn.utils import resample
 
 trees = []
 for seed in range(100):
     X_again, y_again = resample(X_train, y_train, random_state=seed)
-    trees.append(
-        DecisionTreeRegressor(random_state=0).fit(X_again, y_again)
-    )
+    tree = DecisionTreeRegressor(random_state=0)
+    trees.append(tree.fit(X_again, y_again))
 
 # %%
 # hide
@@ -135,7 +137,7 @@ def draw_guesses(ax):
     )
 
 
-save_fig("guesses", draw_guesses, figsize=(7, 3))
+save_fig("guesses", draw_guesses, figsize=(5.4, 2.8))
 
 # %%
 #| label: forest
