@@ -11,6 +11,7 @@ from lessonpress.cli.press import script_options
 
 if TYPE_CHECKING:
     from lessonpress.preview.server import Server
+    from lessonpress.preview.status import Status
     from lessonpress.problems import Problem
 
 _USUAL_PORTS = range(8000, 8020)
@@ -56,11 +57,14 @@ class _Announcer:
     def __init__(self) -> None:
         self._standing: set[Problem] = set()
 
-    def __call__(self, problems: Sequence["Problem"], moved: Sequence["Problem"]) -> None:
+    def __call__(self, status: "Status", moved: Sequence["Problem"]) -> None:
         from lessonpress.cli.terminal import Reporter, show_moved
 
-        Reporter()(set(problems) - self._standing)
-        if self._standing and not problems:
+        problems = set(status.problems)
+        Reporter()(problems - self._standing)
+        if status.running:  # a problem may only be hidden until its script has finished
+            problems |= self._standing
+        elif self._standing and not problems:
             click.echo("No problems now.")
-        self._standing = set(problems)
+        self._standing = problems
         show_moved(moved)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from lessonpress.compute.facts import Survey
+from lessonpress.compute.facts import Fact, Survey
 from lessonpress.compute.listener import Listener
 from lessonpress.compute.runner import Runner
 from lessonpress.compute.store import Entry
@@ -69,16 +69,23 @@ class LiveRunner(Runner):
         self.held = {script.path for script in stale} - self.pending
         self.failed = {path for path, entry in self._fresh.items() if not entry.results}
         self._watched = dict(self._fresh)
-        for path in self.pending | self.held | self.failed:
-            if last := self._store.entries.get(path):  # so that the page keeps its shape
-                problems = self._fresh[path].problems if path in self.failed else ()
-                self._fresh[path] = replace(last, problems=problems)
+        self._stand_in(self.pending | self.held | self.failed)
         if not self._schedule.started:
             self._store.prune(self._fresh)
             if scripts and not self._standing_by:
                 self._standing_by = True
                 self._schedule.stand_by(scripts)
         return set()
+
+    def _stand_in(self, paths: set[str]) -> None:
+        """Give these scripts their last good results, so that their pages keep their shape."""
+        survey = self._survey()
+        for path in paths & self._store.entries.keys():
+            last = self._store.entries[path]
+            # What another version of Lessonpress recorded may not even be readable.
+            if Fact("recorder", "", survey.state("recorder", "", last.imports)) in last.facts:
+                problems = self._fresh[path].problems if path in self.failed else ()
+                self._fresh[path] = replace(last, problems=problems)
 
     def _collect(self) -> None:
         for path, entry in self._schedule.advance(wait=False):

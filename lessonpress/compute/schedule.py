@@ -156,7 +156,7 @@ class Schedule:
             if task.tries < _MOST_TRIES:
                 self._waiting[path] = task
                 return None
-            code = [fact for fact in entry.facts if fact.kind == "code"]
+            code = [fact for fact in entry.facts if fact.kind in ("code", "recorder")]
             entry = replace(entry, facts=code, always=task.reason)
             remarks += f"\n{result.moved} keeps changing while this script runs"
         if remarks:

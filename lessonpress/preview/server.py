@@ -73,7 +73,7 @@ class _Handler(BaseHTTPRequestHandler):
         code, name, data = HTTPStatus.OK, path, view.data
         if data is None:
             code, name = HTTPStatus.NOT_FOUND, "404.html"
-            data = studio.view(name, free).data or (PAGE / "blank.html").read_bytes()
+            data = studio.view(name, free=False).data or (PAGE / "blank.html").read_bytes()
         if name.endswith(".html"):
             status = panel(view.status, path, studio.root)
             data = with_preview(data.decode(errors="replace"), view.version, status, free).encode()

@@ -15,8 +15,8 @@ from lessonpress.preview.pages import Pages
 from lessonpress.preview.status import Status
 from lessonpress.problems import Failed, Problem
 
-# Hears each rebuild's problems, and the sentences whose values moved.
-Announce = Callable[[Sequence[Problem], Sequence[Problem]], None]
+# Hears each rebuild's status, and the sentences whose values moved.
+Announce = Callable[[Status, Sequence[Problem]], None]
 
 _EVERYTHING = pipeline.Request("preview")
 # Cut as the published site is, so that the author sees just what a free reader would.
@@ -52,7 +52,7 @@ class Studio:
                 frozenset(one.files.name for one in pages.resting_on(runner.failed | runner.held)),
             )
             self._turn.notify_all()
-        self._announce(problems, moved)
+        self._announce(self._status, moved)
 
     def is_behind(self) -> bool:
         with self._turn:

@@ -26,9 +26,10 @@ def render_page(job: PageJob, shelf: Shelf) -> list[Output]:
     context = dict(job.context)
     if job.template == "course.html":
         context["data"] = course_data(context["course"], context["lessons"], templates)
-    if job.path == "404.html" and job.site.settings.url:
+    previewing = job.site.edition == "preview"
+    if job.path == "404.html" and (job.site.settings.url or previewing):
         # A host shows this page at any depth, where only a path from its root can work.
-        root = urlsplit(templates.address("")).path
+        root = "/" if previewing else urlsplit(templates.address("")).path
         templates.url = lambda path, anchor="": root + relative_url("", path, anchor)
     return [Output(job.path, shelf.put(templates.render(job.template, **context).encode()))]
 

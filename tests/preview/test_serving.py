@@ -48,6 +48,7 @@ def test_serves_the_site_and_nothing_else(project, serve):
         "/.preview/status.html",
     ):
         assert preview.get(path).status == 404
+    assert 'href="/assets/site.css' in preview.get("/no/such/page/").text
     assert preview.get(Host=f"localhost:{preview.port}").status == 200
     for host in ("lessons.example", "127.0.0.1.example", ""):
         refused = preview.get(Host=host)
@@ -134,7 +135,8 @@ def test_starts_with_broken_settings(project, serve):
     preview = serve()
     preview.shows("content/site.yml:1")
     project.write("content/site.yml", "title: Test")
-    assert "site.yml" not in preview.shows("Hello.")
+    preview.until(lambda: "site.yml" not in preview.get().text)
+    assert "Hello." in preview.get().text
 
 
 def test_beside_a_build_and_without_its_cache(project, serve):
