@@ -24,8 +24,6 @@
   for (const name of ["src", "poster"]) {
     Lessonpress.widget(`[data-paid-${name}]`, async (element) => {
       const path = element.getAttribute(`data-paid-${name}`);
-      // An image with no address yet would not keep its shape.
-      element.style.aspectRatio = `${element.getAttribute("width")} / ${element.getAttribute("height")}`;
       try {
         if (!addresses.has(path)) addresses.set(path, address(path, path.split(".").pop().toLowerCase()));
         element.setAttribute(name, await addresses.get(path));
