@@ -19,6 +19,7 @@ from sklearn.preprocessing import (
     OrdinalEncoder,
     RobustScaler,
     StandardScaler,
+    TargetEncoder,
 )
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from trees.by_hand import nodes
@@ -188,3 +189,9 @@ def test_the_plot_holds_few_rows_and_none_on_request():
     y = X[:, 0] > 0.5
     assert len(recorded(X, y)["model"]["scatter"]["points"]) == 600
     assert recorded(X, y, points=False)["model"]["scatter"]["points"] == []
+
+
+def test_a_target_encoder_is_undone_though_it_encodes_training_rows_otherwise():
+    colours = pd.concat([COLOURS] * 10)
+    root = recorded(colours, BUYS * 10, TargetEncoder())
+    assert (root["q"], root["yes"]["leaf"]) == ("Colour is red?", "buys")

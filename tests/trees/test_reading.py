@@ -43,6 +43,7 @@ def test_steps_reveal_cards_and_cut_the_plot_while_the_page_stays_still(forest, 
     tree = page.locator("#churn")
 
     def state():
+        # The cuts of one step are one path.
         cards, cuts = seen(page, "#churn .tree-card > b"), seen(page, "#churn .tree-cuts path")
         new = tree.locator(".tree-node.tree-new").count()
         return tree.get_attribute("data-step"), cards, new, cuts, tree.bounding_box()["height"]
@@ -50,12 +51,12 @@ def test_steps_reveal_cards_and_cut_the_plot_while_the_page_stays_still(forest, 
     height = state()[-1]
     assert state() == ("1", 1, 1, 1, height)
     tree.get_by_role("button", name="Next").click()
-    assert state() == ("2", 3, 2, 3, height)
+    assert state() == ("2", 3, 2, 2, height)
     expect(tree.get_by_text("Each side gets")).to_be_visible()
     expect(tree.get_by_text("The first question")).to_be_hidden()
     for _ in range(2):
         page.keyboard.press("ArrowRight")
-        assert state() == ("3", 7, 2, 3, height)
+        assert state() == ("3", 7, 2, 2, height)
     page.keyboard.press("ArrowLeft")
     tree.get_by_role("button", name="Back").click()
     assert state() == ("1", 1, 1, 1, height)

@@ -11,7 +11,13 @@ from lessonpress.problems import Mistake
 from lessonpress.script.trees.features import decimals_for
 from lessonpress.script.trees.fitted import SAME_ROWS, Array, Fitted
 from lessonpress.script.trees.naming import Naming, amount, plain_name, refuse_unknown
-from lessonpress.script.trees.training import check_rows, check_target, is_weighted, totals
+from lessonpress.script.trees.training import (
+    check_rows,
+    check_target,
+    is_weighted,
+    moves_rows_after_fit,
+    totals,
+)
 
 CODE = re.compile(r"-?[\d.]+|true|false|yes|no|[a-z]", re.IGNORECASE)
 
@@ -21,12 +27,14 @@ class Outcomes:
 
     def __init__(self, fitted: Fitted, sample_weight: Any, naming: Naming) -> None:
         self.tree, self.naming = fitted.estimator.tree_, naming
-        self.same_rows = check_rows(fitted, sample_weight)
+        same_rows = check_rows(fitted, sample_weight)
         self.weighted = is_weighted(fitted)
-        self.clipped = fitted.estimator.monotonic_cst is not None
-        # Only then is what a node learned simply what its rows hold.
-        self.plain = self.same_rows and not self.weighted and not self.clipped
         self.sizes = totals(fitted).tolist()
+        # Whether a prediction lies among the node's rows; a monotonic constraint can move it out.
+        free = fitted.estimator.monotonic_cst is None
+        self.holds_its_rows = free and (same_rows or not moves_rows_after_fit(fitted))
+        # Whether it is simply their share or average.
+        self.plain = free and same_rows and not self.weighted
 
     def describe(self, node: int, is_leaf: bool) -> dict[str, Any]:
         raise NotImplementedError
@@ -45,7 +53,7 @@ class Classes(Outcomes):
         shares = self.tree.value[:, 0, :]
         if self.plain:
             check_target(np.isclose(shares * np.array(self.sizes)[:, None], counts, atol=1e-3))
-        elif not self.clipped and (self.same_rows or self.sizes[0] > self.tree.n_node_samples[0]):
+        elif self.holds_its_rows:
             check_target((counts > 0) | (shares < 1e-9))
         self.counts = counts.astype(int).tolist()
         self.verdicts = shares.argmax(axis=1).tolist()  # as `predict` does, ties included
@@ -88,7 +96,7 @@ class Numbers(Outcomes):
         slack = 1e-7 * np.abs(y).max()
         if self.plain and self.middle == "average":
             check_target(np.abs(totals(fitted, y) / self.sizes - values) <= slack)
-        elif not self.clipped and (self.same_rows or self.sizes[0] > self.tree.n_node_samples[0]):
+        elif self.holds_its_rows:
             ends = pd.Series(y).groupby(fitted.leaves).agg(["min", "max"])
             learned = values[ends.index]
             check_target((ends["min"] - slack <= learned) & (learned <= ends["max"] + slack))

@@ -91,14 +91,15 @@ def ask_category(
     if missing_left:
         left.add(MISSING)
     mentioned = possible if feature.has_missing else possible - {MISSING}
+    # A side is empty where scikit-learn before 1.8 asks about a missing value twice.
     sides = {True: mentioned & left, False: mentioned - left}
 
-    def awkwardness(is_left: bool) -> tuple[bool, bool, int, bool]:
+    def awkwardness(is_left: bool) -> tuple[bool, bool, bool, int, bool]:
         side = sides[is_left]
         says_no = side != {MISSING} and any(
             feature.levels[level] == naming.say("no") for level in side - {MISSING}
         )
-        return feature.unnamed_level in side, says_no, len(side), is_left
+        return not side, feature.unnamed_level in side, says_no, len(side), is_left
 
     yes_is_left = min(sides, key=awkwardness)
     alphabetical = False

@@ -3,6 +3,8 @@
 from typing import Any
 
 import numpy as np
+import sklearn
+from sklearn.preprocessing import TargetEncoder
 
 from lessonpress.problems import Mistake
 from lessonpress.script.trees.fitted import SAME_ROWS, Array, Fitted
@@ -35,8 +37,9 @@ def check_rows(fitted: Fitted, sample_weight: Any) -> bool:
             return False
     elif (given >= learned).all() and _may_skip_rows(fitted):
         return False
-    if given[0] == learned[0] and "TargetEncoder" in _kinds_of_step(fitted):
-        return False  # it encodes a row one way in fit and another way afterwards
+    enough = given[0] == learned[0] or (given[0] > learned[0] and _may_skip_rows(fitted))
+    if enough and moves_rows_after_fit(fitted):
+        return False
     if given[0] == learned[0]:
         raise Mistake("these are not the rows that the tree was fitted on", SAME_ROWS)
     raise Mistake(
@@ -53,9 +56,15 @@ def _may_skip_rows(fitted: Fitted) -> bool:
     return isinstance(by_class, dict) and 0 in by_class.values()
 
 
-def _kinds_of_step(fitted: Fitted) -> set[str]:
+def moves_rows_after_fit(fitted: Fitted) -> bool:
+    """Whether a training row can rightly end in another leaf than the one that counted it."""
+    # Before 1.8, scikit-learn did this to rows with missing values.
+    release = tuple(map(int, sklearn.__version__.split(".")[:2]))
+    if release < (1, 8) and any(np.isnan(column).any() for column in fitted.inputs.values()):
+        return True
+    # A TargetEncoder encodes a row one way in fit and another way afterwards.
     nested = [step.get_params().values() for step in fitted.steps if hasattr(step, "get_params")]
-    return {type(step).__name__ for steps in [fitted.steps, *nested] for step in steps}
+    return any(isinstance(s, TargetEncoder) for steps in [fitted.steps, *nested] for s in steps)
 
 
 def check_target(agrees: Array) -> None:
