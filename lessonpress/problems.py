@@ -5,6 +5,9 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+_LONGEST_NAME = 200
+_NEIGHBOURS = 12
+
 
 class Problem(Struct, frozen=True, order=True):
     path: str  # from the project root, with forward slashes
@@ -63,8 +66,22 @@ def nearest(word: str, known: Iterable[str], otherwise: str = "") -> str:
     """A hint that names what was probably meant."""
     from difflib import get_close_matches
 
-    close = get_close_matches(word, list(known), n=1, cutoff=0.6)
+    if len(word) > _LONGEST_NAME:
+        return otherwise
+    close = get_close_matches(word, _neighbours(word, list(known)), n=1, cutoff=0.6)
     return f'did you mean "{close[0]}"?' if close else otherwise
+
+
+def _neighbours(word: str, known: list[str]) -> list[str]:
+    """Comparing is slow. Among many names, a slip sorts beside its name forwards or backwards."""
+    if len(known) <= 4 * _NEIGHBOURS:
+        return known
+    found = []
+    for step in (1, -1):
+        names = sorted([name[::step] for name in known])
+        at = bisect_right(names, word[::step])
+        found += [name[::step] for name in names[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]]
+    return found
 
 
 def listed(names: Iterable[str], most: int = 12) -> str:

@@ -4,11 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-WebAddress = Annotated[str, Meta(pattern=r"^https?://[^\s/]+\S*$", description="an https address")]
+_WEB = r"https?://[\w.~%:@-]+([/?#]\S*)?"
+WebAddress = Annotated[str, Meta(pattern=rf"^{_WEB}$", description="an https address")]
 Address = Annotated[
     str,
     Meta(
-        pattern=r"^(https?://|mailto:|[^:\s]*$)\S*$",
+        pattern=rf"^({_WEB}|mailto:(?!//)\S*|(?!//|www\.)[^:\s]*)$",
         description="an https or mailto address, or a page of this site such as plans/",
     ),
 ]

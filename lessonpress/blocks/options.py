@@ -8,6 +8,8 @@ from lessonpress.parse.placeholders import PLACEHOLDER
 from lessonpress.problems import Mistake
 from lessonpress.resolve.scope import Scope
 
+LARGEST = 2**53  # a browser holds no larger whole number exactly
+
 
 def option(node: Node, scope: Scope, name: str) -> str:
     return scope.text(node.data["options"].get(name, ""), node.line).strip()
@@ -24,6 +26,8 @@ def number_option(node: Node, scope: Scope, name: str, whole: bool = False) -> f
     if not 0 <= number < math.inf or (whole and not number):
         kind = "a whole number above 0" if whole else "a number, 0 or more"
         raise Mistake(f'"{name}" must be {kind}', f'it is "{text}" now')
+    if number > LARGEST:
+        raise Mistake(f'"{name}" is too large', f"it can be at most {LARGEST:,}")
     return number
 
 

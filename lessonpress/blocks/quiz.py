@@ -7,7 +7,7 @@ import re
 
 from msgspec.structs import replace
 
-from lessonpress.blocks.options import number_option, recorded
+from lessonpress.blocks.options import LARGEST, number_option, recorded
 from lessonpress.cache.blobs import digest
 from lessonpress.document import Node, plain, walk, walk_by_audience
 from lessonpress.expressions.formats import is_number, show
@@ -90,6 +90,8 @@ def _resolve_typed(node: Node, scope: Scope) -> Node:
     shown = show(answer, name=expression)
     if not is_number(answer):
         raise Mistake(f'the answer "{expression}" is not a number', "record the number itself")
+    if isinstance(answer, int) and abs(answer) > LARGEST:
+        raise Mistake(f'the answer "{expression}" is too large to check', "ask for a larger unit")
     tolerance = number_option(node, scope, "tolerance")
     if tolerance is None:
         tolerance = 0 if answer == round(answer) else abs(answer) / 100

@@ -7,6 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from lessonpress import limits
 from lessonpress.blocks.options import number_option, option, recorded_rows
 from lessonpress.document import Node
 from lessonpress.expressions.formats import check_format, is_number, show
@@ -26,7 +27,9 @@ def resolve(node: Node, scope: Scope) -> Node:
     shown = rows[: int(number_option(node, scope, "rows", whole=True) or _ROWS_SHOWN)]
     keys = list(dict.fromkeys(key for row in shown for key in row))
     columns = []
-    for key, spec, heading in _columns(node, scope, keys):
+    chosen = _columns(node, scope, keys)
+    scope.notes.weigh(node.line, len(shown) * len(chosen) * limits.CELL_BYTES)
+    for key, spec, heading in chosen:
         values = [row.get(key) for row in shown]
         present: list[Any] = [value for value in values if not _is_missing(value)]
         numeric = all(map(is_number, present))

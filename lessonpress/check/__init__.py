@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lessonpress.cache.memo import Memo
 from lessonpress.check.pages import scan_page
+from lessonpress.notes import Notes
 from lessonpress.outputs import Output
 from lessonpress.problems import Problem, nearest
 from lessonpress.render.site import Rendered
@@ -12,7 +13,7 @@ from lessonpress.resolve.connections import link_key
 
 
 def check(resolved: Resolved, rendered: Rendered, memo: Memo) -> list[Problem]:
-    problems = list(_clashes(rendered.outputs))
+    problems = list(_clashes(rendered.outputs, resolved))
     if rendered.problems:  # with pages missing, sound links would look broken
         return problems
     site = _Site({output.path: output for output in rendered.outputs if not output.paid}, memo)
@@ -44,7 +45,7 @@ class _Site:
         return None
 
 
-def _clashes(outputs: tuple[Output, ...]) -> Iterator[Problem]:
+def _clashes(outputs: tuple[Output, ...], resolved: Resolved) -> Iterator[Problem]:
     seen: dict[tuple[str, bool], Output] = {}
     for output in outputs:
         first = seen.setdefault((output.path.casefold(), output.paid), output)
@@ -52,15 +53,22 @@ def _clashes(outputs: tuple[Output, ...]) -> Iterator[Problem]:
         if reserved or (first is not output and first.blob.digest != output.blob.digest):
             message = f"two different files would be published at {output.path}"
             hint = "rename the lesson, figure, course or template that makes one of them"
-            yield Problem("content/site.yml", 1, message, hint)
+            sources = (
+                lesson.origin.path
+                for lesson in resolved.lessons
+                if output.path.casefold().startswith(f"{lesson.files.name}/".casefold())
+            )
+            yield Problem(next(sources, "content/site.yml"), 1, message, hint)
 
 
 def _lesson_links(resolved: Resolved, site: _Site) -> Iterator[Problem]:
     for lesson in resolved.lessons:
+        notes = Notes(lesson.origin)
         for mention in lesson.card.mentions:
             to = lesson.connections.links.get(link_key(mention))
             if to and to.unchecked and (fault := site.fault(to.path, to.anchor)):
-                yield lesson.origin.problem(mention.line, *fault)
+                notes.add(mention.line, *fault)
+        yield from notes.problems
 
 
 def _template_links(resolved: Resolved, site: _Site) -> Iterator[Problem]:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from lessonpress.cache.blobs import Shelf
 from lessonpress.outputs import Output
@@ -26,7 +26,7 @@ def scan_page(output: Output, shelf: Shelf) -> tuple[list[str], list[tuple[str, 
             for name, value in attrs:
                 if value and name == "id":
                     ids.append(value)
-                elif value and name in ("href", "src") and not re.match("[^/#?]*:|//", value):
+                elif value and name in ("href", "src") and not re.match(r"[^/#?]*:|\s*//", value):
                     links[_site_path(output.path, value)] = None
 
     Scanner().feed(re.sub(_PLAIN_TAG, "", shelf.get(output.blob).decode(errors="replace")))
@@ -34,6 +34,7 @@ def scan_page(output: Output, shelf: Shelf) -> tuple[list[str], list[tuple[str, 
 
 
 def _site_path(page: str, href: str) -> tuple[str, str]:
-    url = urlsplit(href)
-    path = posixpath.join("/", posixpath.dirname(page), unquote(url.path)) if url.path else page
-    return posixpath.normpath(path).lstrip("/").removesuffix("index.html"), unquote(url.fragment)
+    address, _, anchor = href.strip().partition("#")
+    address = unquote(address.partition("?")[0])
+    path = posixpath.join("/", posixpath.dirname(page), address) if address else page
+    return posixpath.normpath(path).lstrip("/").removesuffix("index.html"), unquote(anchor)

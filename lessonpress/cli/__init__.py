@@ -38,4 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a terminal may not know an author's "≤"
-    lessonpress(arguments, prog_name="lessonpress")
+    from lessonpress.cli.terminal import last_net
+
+    with last_net():
+        lessonpress(arguments, prog_name="lessonpress")

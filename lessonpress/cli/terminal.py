@@ -17,6 +17,8 @@ from lessonpress.load.sources import source_lines
 from lessonpress.problems import Failed, Mistake, Problem
 from lessonpress.proofread import MOVED_LIST
 
+OUR_FAULT = 70  # the exit status that sysexits.h gives to a program's own error
+
 _LINE_WIDTH = 240
 _MOST_MOVED = 12
 
@@ -113,3 +115,22 @@ def explained() -> Iterator[None]:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         raise click.ClickException(f"{place}{error.strerror or error}") from None
+
+
+@contextmanager
+def last_net() -> Iterator[None]:
+    """Keeps our own traceback from the author. Only `main` uses it, so tests still see faults."""
+    try:
+        yield
+    except Exception as error:
+        import tempfile
+        import traceback
+
+        cause = f"{type(error).__name__}: {error}"[:_LINE_WIDTH]
+        click.echo(f"This is a fault in Lessonpress, not in your files ({cause}).", err=True)
+        with suppress(OSError):
+            handle, name = tempfile.mkstemp(prefix="lessonpress-fault-", suffix=".txt")
+            with os.fdopen(handle, "w", encoding="utf-8", errors="backslashreplace") as file:
+                traceback.print_exception(error, file=file)
+            click.echo(f"Please report it with the details in {name}", err=True)
+        raise SystemExit(OUR_FAULT) from None

@@ -18,7 +18,7 @@ from lessonpress.problems import Mistake, listed, nearest
 class _Sandbox(SandboxedEnvironment):
     """Records are plain data: a dot reaches their items and never a Python attribute."""
 
-    intercepted_binops = frozenset({"*", "**", "%"})
+    intercepted_binops = frozenset({"+", "*", "**", "%"})
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         return self.getitem(obj, attribute)
@@ -40,12 +40,24 @@ class _Sandbox(SandboxedEnvironment):
         return obj[argument]
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        if not (isinstance(left, int | float) and isinstance(right, int | float)):
+        if operator == "+" and isinstance(left, str | list | tuple) and type(left) is type(right):
+            if len(left) + len(right) > limits.JOINED_LENGTH:
+                raise Mistake(f"this sum is longer than the limit of {limits.JOINED_LENGTH:,}")
+        elif not (isinstance(left, int | float) and isinstance(right, int | float)):
             raise Mistake(f'"{operator}" needs a number on each side', "record numbers as numbers")
-        grows = operator == "**" and isinstance(left, int) and abs(left) > 1
-        if grows and int(left).bit_length() * right > limits.POWER_BITS:
-            raise Mistake(f"this power is past the limit of {limits.POWER_BITS:,} bits")
+        if _bits(operator, left, right) > limits.POWER_BITS:
+            message = f"this number is past the limit of {limits.POWER_BITS:,} bits"
+            raise Mistake(message, "compute it in the script and record the result")
         return super().call_binop(context, operator, left, right)
+
+
+def _bits(operator: str, left: Any, right: Any) -> int:
+    """How large a whole result could be. Floats overflow at no cost."""
+    if not (isinstance(left, int) and isinstance(right, int) and abs(left) > 1):
+        return 0
+    if operator == "**":
+        return left.bit_length() * right
+    return left.bit_length() + right.bit_length() if operator == "*" else 0
 
 
 _SANDBOX = _Sandbox(undefined=StrictUndefined, optimized=False)

@@ -67,7 +67,7 @@ def read_expression(text: str) -> nodes.Expr:
         parser = _PythonPowers(_LEXER, straight, state="variable")
         tree = parser.parse_expression()
         if not parser.stream.eos:
-            parser.fail(f'unexpected "{parser.stream.current.value}"')
+            parser.fail(f"unexpected {parser.stream.current.value!r}")
         _check(tree, text, depth=0)
     except TemplateSyntaxError as error:
         cause = str(error.message).replace("end of template", "end").rstrip(".")
@@ -81,18 +81,30 @@ def read_expression(text: str) -> nodes.Expr:
 def _check(node: nodes.Node, text: str, depth: int) -> None:
     if depth > 2 * limits.NESTING:
         raise RecursionError
-    if not isinstance(node, _ALLOWED):
+    if not _is_allowed(node):
         hint = "use names, arithmetic and comparisons here, and do the rest in the script"
         raise Mistake(f'"{text}" is more than a placeholder can do', hint)
+    if isinstance(node, nodes.Const) and isinstance(node.value, str):
+        node.value.encode()  # an escape can spell half a character, which no page can hold
     if isinstance(node, nodes.Call):
         name = getattr(node.node, "name", None) or getattr(node.node, "attr", "this")
         if not isinstance(node.node, nodes.Name) or name not in FUNCTIONS:
             hint = nearest(name, FUNCTIONS, f"the functions are {listed(FUNCTIONS)}")
             raise Mistake(f'a placeholder cannot call "{name}"', hint)
-        # Kept apart from the records, one of which may well be called `max`.
-        node.node.name = function_name(name)
     for child in node.iter_child_nodes():
         _check(child, text, depth + 1)
+    if isinstance(node, nodes.Call) and isinstance(node.node, nodes.Name):
+        # Kept apart from the records, one of which may well be called `max`.
+        node.node.name = function_name(node.node.name)
+
+
+def _is_allowed(node: nodes.Node) -> bool:
+    match node:
+        case nodes.Name():
+            return node.name not in map(function_name, FUNCTIONS)
+        case nodes.Getitem(arg=nodes.Slice()):  # Python would warn of `1[2:]` as it compiles it
+            return isinstance(node.node, nodes.Name | nodes.Getattr | nodes.Getitem)
+    return isinstance(node, _ALLOWED)
 
 
 def function_name(name: str) -> str:

@@ -1,19 +1,21 @@
 """Load: find a project's courses, lessons, scripts and templates, and read them."""
 
-import os
 import re
 from pathlib import Path
 
 from msgspec import Struct
 
 from lessonpress import limits
-from lessonpress.load.names import split_number, url_name
-from lessonpress.load.sources import Source, is_litter, read_source
-from lessonpress.problems import Failed, Problem, nearest
+from lessonpress.load.folders import Folders
+from lessonpress.load.names import is_free_address, split_number, url_name
+from lessonpress.load.sources import Source
+from lessonpress.problems import Problem, nearest
 from lessonpress.results import Script
 
-RESERVED_COURSES = ("assets", "pro", "search")  # folders that the site itself uses
-_RECORDS = re.compile(rb"\b(record|record_tree|save_fig)\(\s*f?\\?[\"']")
+_LESSONS = (".md", ".ipynb")
+_SCRIPTS = (".py", ".ipynb")
+_RECORDS = re.compile(rb"\b(record|record_tree|save_fig)\(")
+_NEARLY_MARKDOWN = (".md.txt", ".markdown", ".mdown")  # Notepad adds .txt, and Explorer hides it
 
 
 class LessonFiles(Struct, frozen=True, gc=False):
@@ -52,73 +54,79 @@ def load(root: Path) -> Project:
             lessons += found
     finder.report_strays(scripts, lessons)
     templates = tuple(finder.read_all("templates"))
-    return Project(root, site, courses, tuple(lessons), templates, tuple(finder.problems))
+    problems = tuple(dict.fromkeys(finder.problems))
+    return Project(root, site, courses, tuple(lessons), templates, problems)
 
 
-class _Finder:
+class _Finder(Folders):
     def __init__(self, root: Path) -> None:
-        self.root = root
-        self.problems: list[Problem] = []
+        super().__init__(root)
+        self._courses: dict[str, str] = {}
         self._addresses: dict[str, str] = {}
 
     def settings(self, folder: str, stem: str) -> Source:
         path, other = f"{folder}/{stem}.yml", f"{folder}/{stem}.yaml"
         found = [name for name in (path, other) if (self.root / name).is_file()]
         if len(found) == 2:
-            self._note(other, f"{path} is here too", "keep one of the two")
+            self.note(other, f"{path} is here too", "keep one of the two")
         if not found:
-            self._note(path, "this file is missing", 'create it, with a line "title: …"')
-        source = self._read(found[0], limits.SETTINGS_BYTES) if found else None
+            self.note(path, "this file is missing", 'create it, with a line "title: …"')
+        is_ours = found and self.stays_inside(found[0])
+        source = self.read(found[0], limits.SETTINGS_BYTES) if is_ours else None
         return source or Source(path, b"title: Untitled")
 
     def folders(self, parent: str) -> list[str]:
-        return [entry.name for entry in self._list(parent) if entry.is_dir()]
+        return [entry.name for entry in self.entries(parent) if entry.is_dir()]
 
     def scripts(self) -> dict[str, list[str]]:
         """Every file that could be a lesson's script, by that lesson's name."""
         found: dict[str, list[str]] = {}
         for folder in self.folders("lessons_compute"):
-            for _, slug, path in self._numbered(f"lessons_compute/{folder}", (".py", ".ipynb")):
+            for _, slug, path in self._numbered(f"lessons_compute/{folder}", _SCRIPTS):
                 found.setdefault(f"{url_name(folder)}/{slug}".casefold(), []).append(path)
         return found
 
     def lessons(self, folder: str, scripts: dict[str, list[str]]) -> list[LessonFiles]:
         course, found = url_name(folder), []
-        for _, slug, path in self._numbered(f"content/{folder}", (".md", ".ipynb")):
+        for _, slug, path in self._numbered(f"content/{folder}", _LESSONS + _NEARLY_MARKDOWN):
+            if not path.lower().endswith(_LESSONS):
+                self.note(path, "a lesson's name ends in .md or .ipynb", "rename it")
+                continue
             name, is_notebook = f"{course}/{slug}", path.lower().endswith(".ipynb")
+            limit = limits.NOTEBOOK_BYTES if is_notebook else limits.LESSON_BYTES
             # Folded, because names that differ in case are one folder on Windows and macOS.
             first = self._addresses.setdefault(name.casefold(), path)
             if first != path:
-                self._note(path, f"{first} has the same address, {name}/", "rename one of them")
-            elif course.casefold() in RESERVED_COURSES or not slug.strip("."):
-                self._note(path, f"the site cannot use the address {name}/", "rename it")
-            elif source := self._read(path, None if is_notebook else limits.LESSON_BYTES):
+                self.note(path, f"{first} has the same address, {name}/", "rename one of them")
+            elif not is_free_address(course, slug):
+                self.note(path, f"the site cannot use the address {name}/", "rename it")
+            elif source := self.read(path, limit):
                 own = Script(path, f"content/{folder}") if is_notebook else None
                 script = self._script(own, scripts.get(name.casefold(), []))
                 found.append(LessonFiles(course, slug, source, script))
+        if found and (first := self._courses.setdefault(course.casefold(), folder)) != folder:
+            message = f"content/{first} has the same address, {course}/"
+            self.note(f"content/{folder}/course.yml", message, "rename one of the folders")
+            return []
         return found
 
     def report_strays(self, scripts: dict[str, list[str]], lessons: list[LessonFiles]) -> None:
-        for number, _, path in self._numbered("content", (".md", ".ipynb")):
+        for number, _, path in self._numbered("content", _LESSONS):
             if number is not None:
-                self._note(path, "this lesson is in no course", "move it to content/<course>/")
-        for name in scripts.keys() - self._addresses.keys():
-            for path in scripts[name]:
-                # A file with no number is a helper, and helpers may record too.
-                numbered = split_number(Path(path).stem)[0] is not None
-                if numbered and _RECORDS.search((self.root / path).read_bytes()):
-                    hint = nearest(name, (lesson.name for lesson in lessons), "add the lesson")
-                    self._note(path, f'this script records values, but "{name}" is no lesson', hint)
+                self.note(path, "this lesson is in no course", "move it to content/<course>/")
+        for _, _, path in self._numbered("lessons_compute", _SCRIPTS):
+            if self._records(path):
+                hint = "move it to lessons_compute/<course>/"
+                self.note(path, "this script records values, but is in no course", hint)
+        for name in sorted(scripts.keys() - self._addresses.keys()):
+            for path in filter(self._records, scripts[name]):
+                hint = nearest(name, (lesson.name for lesson in lessons), "add the lesson")
+                self.note(path, f'this script records values, but "{name}" is no lesson', hint)
 
-    def read_all(self, folder: str) -> list[Source]:
-        found = []
-        for entry in self._list(folder):
-            path = f"{folder}/{entry.name}"
-            if entry.is_dir(follow_symlinks=False):
-                found += self.read_all(path)
-            elif source := self._read(path):
-                found.append(source)
-        return found
+    def _records(self, path: str) -> bool:
+        # A file with no number is a helper, and helpers may record too.
+        source = split_number(Path(path).stem)[0] is not None and self.read(path)
+        return bool(source and _RECORDS.search(source.data))
 
     def _script(self, own: Script | None, paths: list[str]) -> Script | None:
         # `02-churn.py` beside `churn.py` is a script and its helper.
@@ -126,42 +134,16 @@ class _Finder:
         found = ([own] if own else []) + [Script(path) for path in paths]
         for extra in found[1:]:
             message = f"this lesson already has its code in {found[0].path}"
-            self._note(extra.path, message, "keep one, or rename this file")
+            self.note(extra.path, message, "keep one, or rename this file")
         return found[0] if found else None
 
     def _numbered(self, parent: str, kinds: tuple[str, ...]) -> list[tuple[int | None, str, str]]:
         """Number, slug and path of each file of these kinds; files with no number come last."""
         found = [
             (*split_number(entry.name.rpartition(".")[0]), f"{parent}/{entry.name}")
-            for entry in self._list(parent)
+            for entry in self.entries(parent)
             if entry.name.lower().endswith(kinds)
+            and entry.is_file()
             and not entry.name.upper().startswith(("_", "README."))
         ]
         return sorted(found, key=lambda file: (file[0] is None, file[0], file[1]))
-
-    def _list(self, folder: str) -> list[os.DirEntry[str]]:
-        if not (self.root / folder).is_dir():
-            return []
-        entries = []
-        for entry in sorted(os.scandir(self.root / folder), key=lambda entry: entry.name):
-            if is_litter(entry.name):
-                continue
-            published = not folder.startswith("lessons_compute")
-            if published and entry.is_symlink() and self.root not in Path(entry).resolve().parents:
-                message = "this is a link to something outside the project"
-                self._note(f"{folder}/{entry.name}", message, "copy it into the project")
-            else:
-                entries.append(entry)
-        return entries
-
-    def _read(self, path: str, limit: int | None = None) -> Source | None:
-        try:
-            return read_source(self.root, path, limit)
-        except Failed as failed:
-            self.problems += failed.problems
-        except OSError as error:
-            self._note(path, f"this file cannot be read: {error.strerror}", "")
-        return None
-
-    def _note(self, path: str, message: str, hint: str) -> None:
-        self.problems.append(Problem(path, 1, message, hint))

@@ -7,6 +7,15 @@ from collections.abc import Collection
 from lessonpress.problems import Mistake, listed, nearest
 
 _NUMBERED = re.compile(r"(\d+)(?:[-_\s]|\.(?!\d))+(.+)")
+_SITE_FOLDERS = ("assets", "pro", "search")
+# Hidden or empty, with a backslash (a slash to Windows and browsers), or one of the site's files.
+_UNFIT = re.compile(r"^\.|^$|\\|^(index|404)\.html$|^(sitemap\.xml|robots\.txt)$")
+
+
+def is_free_address(course: str, slug: str) -> bool:
+    """Whether `<course>/<slug>/` is a folder inside the site that nothing else needs."""
+    course, slug = course.casefold(), slug.casefold()
+    return not (course in _SITE_FOLDERS or _UNFIT.search(course) or _UNFIT.search(slug))
 
 
 def url_name(name: str) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct, json
 
+from lessonpress import limits
 from lessonpress.problems import Failed, Problem
 
 
@@ -35,9 +36,11 @@ def read_source(root: Path, path: str, limit: int | None = None) -> Source:
 
 def source_lines(root: Path, path: str, cell: int = 0) -> list[str]:
     """The lines of a file or cell, to quote. Never a key list's or a secret's: logs get shared."""
-    if path.startswith(("content/", "lessons_compute/", "templates/")):
-        with suppress(Failed, OSError, ValueError, LookupError, TypeError, RecursionError):
-            text = read_source(root, path).text()
+    is_source = path.startswith(("content/", "lessons_compute/", "templates/"))
+    with suppress(Failed, OSError, ValueError, LookupError, TypeError, RecursionError):
+        if is_source and (root / path).is_file():
+            limit = limits.NOTEBOOK_BYTES if cell else limits.LESSON_BYTES
+            text = read_source(root, path, limit).text()
             if cell and path.lower().endswith(".ipynb"):
                 text = "".join(json.decode(text)["cells"][cell - 1]["source"])
             return text.split("\n")

@@ -9,7 +9,7 @@ from lessonpress.document import Node, walk
 from lessonpress.expressions.syntax import read_placeholder
 from lessonpress.notes import Notes
 from lessonpress.parse.citations import place_citations
-from lessonpress.parse.guards import check_nesting, check_private_lines
+from lessonpress.parse.guards import check_lost_markers, check_nesting, check_private_lines
 from lessonpress.parse.markdown import block_tokens
 from lessonpress.parse.placeholders import split
 from lessonpress.parse.tree import TreeBuilder
@@ -24,6 +24,7 @@ def parse_markdown(text: str, notes: Notes, tokenise: Tokeniser = block_tokens) 
     check_private_lines(text, tokens, notes)
     nodes = TreeBuilder(env).build(tokens)
     if ":::" in text:
+        check_lost_markers(tokens, notes)
         check_nesting(nodes, notes)
     if "references" in env or "[^" in text:
         nodes = place_citations(nodes, notes)

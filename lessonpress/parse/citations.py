@@ -1,14 +1,29 @@
 """Moves each footnote to where it is cited, so that it is cut with the text that cites it."""
 
+import re
 from collections.abc import Iterable
 
+from markdown_it.rules_inline import StateInline
 from msgspec.structs import replace
 
+from lessonpress import limits
 from lessonpress.document import Audience, Node, inside, may_see, walk, walk_by_audience
 from lessonpress.notes import Notes
 from lessonpress.problems import nearest
 
 _DEFINITIONS = ("footnote_text", "link_definition")
+_MARK = re.compile(r"\[\^([^ \n\[\]]+)\]")
+
+
+def footnote_rule(state: StateInline, silent: bool) -> bool:
+    """In place of the plugin's rule, which reads to the paragraph's end from every `[^`."""
+    match = state.src[state.pos] == "[" and _MARK.match(state.src, state.pos, state.posMax)
+    if not match:
+        return False
+    if not silent:
+        state.push("footnote", "", 0).content = match[1]
+    state.pos = match.end()
+    return True
 
 
 class _Citations:
@@ -16,6 +31,7 @@ class _Citations:
         self.notes = notes
         self.footnotes: dict[str, tuple[Node, Audience]] = {}
         self.links: dict[str, tuple[Node, Audience]] = {}
+        self.sizes: dict[str, int] = {}  # of each footnote
         for node, audience in walk_by_audience(nodes):
             if node.kind == "link_definition":
                 self.links.setdefault(node.text, (node, audience))
@@ -26,6 +42,7 @@ class _Citations:
                 if any(inner.kind == "footnote" for inner in walk(node.children)):
                     notes.add(node.line, "a footnote cannot cite a footnote", "join the two")
                     self.footnotes[label] = replace(node, children=()), audience
+                self.sizes.setdefault(label, sum(map(_size, walk(node.children))))
 
     def placed(self, nodes: Iterable[Node], audience: Audience) -> tuple[Node, ...]:
         return tuple(self._place(n, audience) for n in nodes if n.kind not in _DEFINITIONS)
@@ -37,9 +54,11 @@ class _Citations:
                 self.notes.add(node.line, f"the footnote [^{node.text}] is not defined", hint)
                 return Node("text", node.line)
             text = self._visible(self.footnotes[node.text], node, audience)
+            self.notes.weigh(node.line, self.sizes[node.text])
             node = replace(node, children=text.children)
         elif node.kind in ("link", "image") and node.data["label"] in self.links:
             self._visible(self.links[node.data["label"]], node, audience)
+            self.notes.weigh(node.line, len(node.data["href"]) + len(node.data["title"]))
         if not (node.children or node.title):
             return node
         children = self.placed(node.children, inside(node, audience))
@@ -55,6 +74,10 @@ class _Citations:
                 "move its definition out of that section; it is published only where it is used",
             )
         return definition
+
+
+def _size(node: Node) -> int:
+    return limits.PIECE_BYTES + len(node.text) + len(str(node.data))
 
 
 def place_citations(nodes: tuple[Node, ...], notes: Notes) -> tuple[Node, ...]:

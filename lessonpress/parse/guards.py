@@ -5,11 +5,14 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
+from lessonpress.blocks import BLOCKS
 from lessonpress.document import Node, walk
 from lessonpress.notes import Notes
 
 _PRIVATE = re.compile(r"(?:(?<![\w:])::|:::|：：)[^\S\n]*[{.]*(pro|instructor)(?![^\W_])", re.I)
 _CODE_SPAN = re.compile(r"(?<!`)(`++)(.*?[^`])\1(?!`)")
+_MARKER = re.compile(r"^[ \t]*:::+[ \t]*(\w*)", re.MULTILINE)
+_VERBATIM = re.compile(r"\s*<(?:!--|pre|script|style|textarea)", re.IGNORECASE)
 # A wall cannot stand inside these, and what they hold is copied to other places.
 _NO_WALL_INSIDE = ("slider", "quiz", "tree", "figure", "table", "definition", "footnote_text")
 
@@ -41,9 +44,27 @@ def check_private_lines(text: str, tokens: Sequence[Token], notes: Notes) -> Non
             )
 
 
+def check_lost_markers(tokens: Sequence[Token], notes: Notes) -> None:
+    """With an opening line lost, its `:::` would end the section around it too soon."""
+    for token in tokens:
+        if token.type == "html_block" and not _VERBATIM.match(token.content):
+            found = _MARKER.search(token.content)
+            where, hint = "is part of the HTML above it", "put an empty line before it"
+        elif token.type == "code_block" and not token.markup:
+            found = _MARKER.match(token.content)
+            where = "is indented so far that it is code"
+            hint = "blocks nest with no indent; to show one as code, put it in a fence"
+        else:
+            continue
+        # `check_private_lines` has more to say of a private one.
+        if found and found[1] in ("", *BLOCKS) and not _PRIVATE.search(found[0]) and token.map:
+            line = token.map[0] + 1 + token.content.count("\n", 0, found.start())
+            notes.add(line, f'this "{found[0].strip()}" {where}', hint)
+
+
 def _swallowed_a_fence(token: Token) -> bool:
     """A second opening line inside a fence means that the first was never closed."""
-    return bool(re.search(rf"^\s*{token.markup}\w", token.content, re.MULTILINE))
+    return bool(re.search(rf"^[ \t]*{token.markup}\w", token.content, re.MULTILINE))
 
 
 def check_nesting(nodes: Sequence[Node], notes: Notes) -> None:

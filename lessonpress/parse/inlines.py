@@ -1,5 +1,6 @@
 """Turns a run of inline Markdown into nodes that know their line."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
@@ -9,23 +10,29 @@ from markdown_it.token import Token
 from lessonpress import limits
 from lessonpress.document import Node
 from lessonpress.notes import Notes
-from lessonpress.parse.markdown import inline_tokens
+from lessonpress.parse.markdown import TooManyTokens, inline_tokens
 from lessonpress.parse.mathml import typeset
 from lessonpress.parse.placeholders import split
 from lessonpress.parse.raw_html import raw_html
 from lessonpress.problems import Failed
 
 _TEXT = frozenset({"text", "text_special", "softbreak"})
+_SCRIPT = re.compile(r"<(/?)(?:script|style)[\s>]", re.IGNORECASE)
 
 
 def too_deep(notes: Notes, line: int) -> Failed:
     message = f"this is nested more than {limits.NESTING} levels deep"
-    return Failed(notes.origin.problem(line, message, "look for something that was not closed"))
+    return notes.stop(line, message, "look for something that was not closed")
 
 
 def inlines(text: str, line: int, env: dict[str, Any]) -> tuple[Node, ...]:
     breaks = [at for at, char in enumerate(text) if char == "\n"] if "\n" in text else []
-    return _nodes(inline_tokens(text, env), line, breaks, env)
+    try:
+        tokens = inline_tokens(text, env)
+    except TooManyTokens:
+        raise env["notes"].too_large(line) from None
+    env["notes"].weigh(line, len(tokens) * limits.PIECE_BYTES // 2)  # about two make a piece
+    return _nodes(tokens, line, breaks, env)
 
 
 def formula(token: Token, line: int, env: dict[str, Any]) -> Node:
@@ -79,13 +86,16 @@ def _leaf(token: Token, line: int, env: dict[str, Any]) -> Node:
             alt = _nodes(token.children or (), line, [], env)
             return Node("image", line, children=alt, data=_target(token, "src"))
         case "html_inline":
+            if script := _SCRIPT.match(token.content):
+                env["in_script"] = not script[1]
             return raw_html(token.content, line)
         case "maths":
             return formula(token, line, env)
         case "term":
             return Node("term", line, token.info, inlines(token.content, line, env))
-        case "footnote_ref":
-            return Node("footnote", line, token.meta["label"])
+        case "placeholder" if env.get("in_script"):
+            message = "a value cannot go inside <script> or <style>, where it would be code"
+            env["notes"].add(line, message, 'put it in an attribute, as data-n="<< n >>"')
     return Node(token.type, line, token.content)
 
 

@@ -9,11 +9,12 @@ from lessonpress.load.sources import Source
 from lessonpress.notes import Notes
 from lessonpress.parse.body import check_text, parse_markdown
 from lessonpress.parse.numbering import number
+from lessonpress.parse.slips import check_late_settings
 from lessonpress.parse.yaml_settings import read_settings
 from lessonpress.problems import Failed, Origin
 from lessonpress.settings import FrontMatter
 
-_OPENING = re.compile(r"\s*---[^\S\n]*\n")
+_OPENING = re.compile(r"[\s\ufeff]*---[^\S\n]*\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[^\S\n]*$", re.MULTILINE)
 
 
@@ -24,17 +25,18 @@ def read_lesson(source: Source) -> tuple[FrontMatter, dict[str, int], tuple[Node
     try:
         read = _notebook if source.path.lower().endswith(".ipynb") else _markdown
         front, lines, nodes = read(source, notes)
+        if front.access == "pro":
+            nodes = (Node("pro", lines["access"], children=nodes, data={"options": {}}),)
+        number(nodes, notes)
     except Failed as failed:
-        notes.problems += failed.problems
+        notes.problems = list(dict.fromkeys([*notes.problems, *failed.problems]))
         return front, lines, (), notes
-    if front.access == "pro":
-        nodes = (Node("pro", lines["access"], children=nodes, data={"options": {}}),)
-    number(nodes, notes)
     return front, lines, nodes, notes
 
 
 def _markdown(source: Source, notes: Notes) -> tuple[FrontMatter, dict[str, int], tuple[Node, ...]]:
     front, lines, text = _front_matter(source.text(), notes)
+    check_late_settings(text, notes)
     return front, lines, _without_repeated_title(parse_markdown(text, notes), front.title)
 
 

@@ -10,7 +10,7 @@ from lessonpress.parse.placeholders import PLACEHOLDER
 from lessonpress.problems import Mistake, listed, nearest
 
 _QUOTES = {'"': '"', "'": "'", "“": "”"}
-_QUOTED = r'"[^"]*"|“[^”]*”|(?<==)\'[^\']*\''
+_QUOTED = r'"[^"]*"|“[^“”]*”|(?<==)\'[^\']*\''
 _WORD = re.compile(rf"(?:{_QUOTED}|\S)+")
 _OPTION = re.compile(r"([A-Za-z][\w-]*)=(.*)")
 

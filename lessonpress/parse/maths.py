@@ -45,15 +45,21 @@ def _inline(state: StateInline, silent: bool) -> bool:
 
 def _paired(text: str, start: int, end: int) -> tuple[str, bool, int] | None:
     """The TeX, whether it is displayed, and the position after it."""
-    if environment := _ENVIRONMENT.match(text, start, end):
-        closer = f"\\end{{{environment[1]}}}"
-        after = text.find(closer, start, end) + len(closer)
-        return (text[start:after], True, after) if after >= len(closer) else None
-    opener = text[start : start + 2]
-    close = text.find(_CLOSERS[opener], start + 2, end) if opener in _CLOSERS else -1
-    if close < 0 or not text[start + 2 : close].strip():
+    opener, closer = _delimiters(text, start, end)
+    close = text.find(closer, start + len(opener), end) if opener else -1
+    if close < 0:
         return None
-    return text[start + 2 : close], opener != "\\(", close + 2
+    after = close + len(closer)
+    tex = text[start + 2 : close] if opener in _CLOSERS else text[start:after]
+    return (tex, opener != "\\(", after) if tex.strip() else None
+
+
+def _delimiters(text: str, start: int, end: int) -> tuple[str, str]:
+    """What opens a formula here, and what will close it; both empty if nothing does."""
+    if environment := _ENVIRONMENT.match(text, start, end):
+        return environment[0], f"\\end{{{environment[1]}}}"
+    opener = text[start : start + 2]
+    return (opener, _CLOSERS[opener]) if opener in _CLOSERS else ("", "")
 
 
 def _dollars(text: str, start: int, end: int) -> tuple[str, bool, int] | None:
@@ -80,28 +86,45 @@ def _block(state: StateBlock, first: int, last: int, silent: bool) -> bool:
     start = state.bMarks[first] + state.tShift[first]
     if not state.src.startswith(("$$", "\\[", "\\begin"), start) or state.is_code_block(first):
         return False
-    if silent and state.src.count("$$", state.bMarks[state.line], start) % 2:
+    above = max(state.bMarks[state.line], start - limits.FORMULA_CHARACTERS)
+    if silent and state.src.count("$$", above, start) % 2:
         return False  # this `$$` closes a formula that began in the paragraph
-    text = ""
-    for line in range(first, last):
-        content = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
-        if not content or content.startswith(":::") or len(text) > limits.FORMULA_CHARACTERS:
-            break
-        text += content + "\n"
-        if found := _paired(text, 0, len(text)):
-            if text[found[2] :].strip():
-                return False
-            if not silent:
-                token = state.push("maths", "", 0)
-                token.content, token.map = found[0], [first, line + 1]
-                token.meta["display"] = True
-                state.line = line + 1
-            return True
-    if not silent and text.startswith("$$\n"):
+    lines = _formula_lines(state, first, last)
+    text = "\n".join(lines)
+    found = _paired(text, 0, len(text))
+    if not found and not silent and lines[0].rstrip() == "$$":
         state.env["notes"].add(
             first + 1,
             "this formula is not closed",
             "end it with $$, with no empty line inside and within "
             f"{limits.FORMULA_CHARACTERS:,} characters",
         )
-    return False
+    if not found or text[found[2] :].strip():
+        return False
+    if not silent:
+        state.line = first + len(lines)
+        token = state.push("maths", "", 0)
+        token.content, token.map = found[0], [first, state.line]
+        token.meta["display"] = True
+    return True
+
+
+def _formula_lines(state: StateBlock, first: int, last: int) -> list[str]:
+    """From the line that opens a formula to the one that closes it, or to where it cannot go on."""
+    lines = [_line(state, first)]
+    opener, closer = _delimiters(lines[0], 0, len(lines[0]))
+    size, rest = len(lines[0]), lines[0][len(opener) :]
+    for line in range(first + 1, last):
+        if closer in rest:
+            break
+        rest = _line(state, line)
+        size += len(rest) + 1
+        reopens = opener != closer and rest.startswith(opener)
+        if not rest or reopens or rest.startswith(":::") or size > limits.FORMULA_CHARACTERS:
+            break
+        lines.append(rest)
+    return lines
+
+
+def _line(state: StateBlock, line: int) -> str:
+    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]

@@ -11,6 +11,10 @@ from collections.abc import Iterable
 from lessonpress.blocks import BLOCKS
 from lessonpress.document import AUDIENCES, Audience, Node, inside, plain, slugify
 from lessonpress.notes import Notes
+from lessonpress.parse.placeholders import PLACEHOLDER
+
+_NOT_WORDS = re.compile(rf"{PLACEHOLDER.pattern}|[.\[\]]")
+_THEME_IDS = "lp-"
 
 
 class _Numbering:
@@ -42,7 +46,7 @@ class _Numbering:
             by_part = node.kind == "example" and part
             node.data["number"] = f"{part}.{number}" if by_part else str(number)
         if block.anchored or "id" in node.data["options"]:
-            name = slugify(plain(node.title) or re.sub(r"<<.*>>|[.\[\]]", " ", node.text))
+            name = slugify(plain(node.title) or _NOT_WORDS.sub(" ", node.text))
             wanted = name if node.kind == "definition" else f"{node.kind}-{name}"
             self.anchored.append((node, audience, wanted.strip("-") or node.kind))
 
@@ -69,6 +73,14 @@ def number(nodes: Iterable[Node], notes: Notes) -> None:
         if own is not None and (own in taken or not re.fullmatch(r"[\w-]+", own)):
             message = f'the id "{own}" is taken, or is not letters, digits and hyphens'
             notes.add(node.line, message, "choose another")
+        if (own or wanted).startswith(_THEME_IDS):
+            if own:
+                notes.add(
+                    node.line,
+                    f'ids that start with "{_THEME_IDS}" are the theme\'s',
+                    "choose another",
+                )
+            wanted = wanted.replace("-", "_", 1)  # as for "LP relaxation"
         while not anchor or anchor in taken:
             repeats[wanted] += 1
             anchor = wanted if repeats[wanted] == 1 else f"{wanted}-{repeats[wanted]}"

@@ -15,6 +15,7 @@ from lessonpress.parse.inlines import formula, inlines, too_deep
 from lessonpress.parse.markers import read_arguments
 from lessonpress.parse.placeholders import split
 from lessonpress.parse.raw_html import raw_html
+from lessonpress.parse.slips import check_html_is_closed, check_spaces
 from lessonpress.problems import Mistake, listed, nearest
 
 _KINDS = {
@@ -116,9 +117,8 @@ class TreeBuilder:
         if opener.type == "heading_open" and (match := _OWN_ANCHOR.search(text)):
             opener.meta["id"] = match[1]
             return text[: match.start()].rstrip()
-        if re.match(r"(#{1,6}|[-*+]|\d+\.)\xa0", text) and opener.type == "paragraph_open":
-            message = f'a non-breaking space follows "{text.split()[0]}", so it is not Markdown'
-            self.notes.add(self._opened[-1][1], message, "type an ordinary space there")
+        if "\xa0" in text and opener.type == "paragraph_open":
+            check_spaces(text, self._opened[-1][1], self.notes)
         return text
 
     def _leaf(self, token: Token, line: int) -> Node:
@@ -126,6 +126,7 @@ class TreeBuilder:
             case "fence" | "code_block":
                 return self._fence(token, line)
             case "html_block":
+                check_html_is_closed(token.content, line, self.notes)
                 return raw_html(token.content, line)
             case "maths":
                 return formula(token, line, self.env)

@@ -77,7 +77,7 @@ def _default_files() -> dict[str, Source]:
 def _words(
     text: str, known: dict[str, str], problems: list[Problem], path: str = "words.yml"
 ) -> dict[str, str]:
-    from lessonpress.parse.yaml_settings import read_mapping
+    from lessonpress.parse.yaml_text import read_mapping
 
     notes, words = Notes(Origin(path)), {}
     for key, (line, value) in (read_mapping(text, notes) or {}).items():

@@ -1,5 +1,6 @@
 """Each course's defined terms."""
 
+import unicodedata
 from collections.abc import Mapping
 
 from msgspec import Struct
@@ -18,7 +19,7 @@ class Entry(Struct, frozen=True, gc=False):
 
 
 def term_key(term: str) -> str:
-    return " ".join(term.split()).casefold()
+    return unicodedata.normalize("NFC", " ".join(term.split()).casefold())
 
 
 def look_up(term: str, audience: Audience, glossary: Mapping[str, Entry]) -> Entry:

@@ -12,6 +12,7 @@ from lessonpress.resolve.scope import NotRun, Scope
 from lessonpress.resolve.sentences import sentences
 from lessonpress.results import Results
 
+_LONGEST_QUOTE = 2_000
 _RESOLVERS = {name: block.resolve for name, block in BLOCKS.items() if block.resolve}
 
 
@@ -35,6 +36,8 @@ def fill_lesson(
         return value
 
     title, summary = filled("title", front.title), filled("summary", front.summary)
+    if not title:
+        notes.add(text.lines.get("title", 1), "this title is empty once filled in", "add words")
     objectives = tuple(filled("objectives", objective) for objective in front.objectives)
     body = scope.fill(nodes)
     if scope.false_claims:
@@ -49,7 +52,7 @@ def _report_false_claims(claims: list[Node], body: tuple[Node, ...], notes: Note
         words = plain(sentence) or words  # a claim on its own is about the sentence before it
         for piece in sentence:
             if piece.kind == "claim":
-                quotes[piece.line, piece.data["expression"]] = f"“{words}”\n"
+                quotes[piece.line, piece.data["expression"]] = f"“{words[-_LONGEST_QUOTE:]}”\n"
     for claim in claims:
         expression = claim.data["expression"]
         notes.add(

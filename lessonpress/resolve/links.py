@@ -1,7 +1,9 @@
 """Works out where each link and image in a lesson leads."""
 
+import os
 import posixpath
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import unquote
@@ -12,6 +14,7 @@ from lessonpress.cache.blobs import Blob, digest
 from lessonpress.cache.memo import Memo
 from lessonpress.document import may_see, slugify
 from lessonpress.load.names import lesson_name
+from lessonpress.load.sources import is_litter
 from lessonpress.problems import Mistake, listed, nearest
 from lessonpress.resolve.cards import Card, Mention, Target
 from lessonpress.resolve.pictures import picture_size
@@ -37,6 +40,7 @@ class Destination(Struct, frozen=True, gc=False, omit_defaults=True):
 class Links:
     def __init__(self, cards: Mapping[str, Card], memo: Memo) -> None:
         self.cards, self.memo = cards, memo
+        self._files: dict[str, list[str]] = {}  # in each folder, for hints
 
     def follow(self, mention: Mention, lesson: str, source: str) -> Destination:
         """`lesson` is the name of the lesson that has the link, and `source` is its path."""
@@ -56,8 +60,8 @@ class Links:
             return self._into_lesson(name, anchor, mention, lesson)
         folder = "content" if address.startswith("/") else posixpath.dirname(source)
         path = posixpath.normpath(f"{folder}/{address}")
-        if address and (self.memo.root / path).is_file():
-            return self._file(path, anchor, lesson)
+        if address and (stored := self._stored(path)):
+            return self._file(stored, anchor, lesson)
         if mention.kind == "image" and not address.startswith("/"):
             raise Mistake(f'there is no image "{address}"', self._similar(folder, address))
         page = _page(address, lesson)
@@ -98,21 +102,30 @@ class Links:
             raise Mistake(f'"#{anchor}" has no number or public title for this link to show', hint)
         return Destination(f"{name}/", found, target=target, lesson=title)
 
+    def _stored(self, path: str) -> str:
+        """The file's name on disk, where a Mac may have kept an accent as a separate character."""
+        spellings = (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path))
+        # Unlike `Path.is_file`, this takes a name that is too long for one that is absent.
+        return next((s for s in spellings if os.path.isfile(self.memo.root / s)), "")  # noqa: PTH113
+
     def _file(self, path: str, anchor: str, lesson: str) -> Destination:
         real, content = (self.memo.root / path).resolve(), (self.memo.root / "content").resolve()
-        hidden = any(part.startswith(".") for part in path.split("/"))
+        hidden = any(map(is_litter, path.split("/")))  # an editor's backup holds paid text too
         if hidden or content not in real.parents or real.suffix.lower() in _SOURCES:
             hint = "only images and downloads inside content/ are published; copy it there"
             raise Mistake(f'"{path}" is private', hint)
         blob = Blob(path, digest(real.read_bytes()))
         size = self.memo.call(picture_size, blob, tuple[int, int])
         within = path.removeprefix("content/").removeprefix(lesson.partition("/")[0] + "/")
-        return Destination(f"{lesson}/files/{within}", anchor, file=blob, size=size)
+        published = unicodedata.normalize("NFC", f"{lesson}/files/{within}")
+        return Destination(published, anchor, file=blob, size=size)
 
     def _similar(self, folder: str, address: str) -> str:
-        base = Path(self.memo.root, folder)
-        files = sorted(path.relative_to(base).as_posix() for path in base.rglob("*.*"))
-        return nearest(address, files, f"its path starts from {folder}/")
+        if folder not in self._files:
+            base = Path(self.memo.root, folder)
+            names = (path.relative_to(base).as_posix() for path in base.rglob("*.*"))
+            self._files[folder] = sorted(name for name in names if name.isprintable())
+        return nearest(address, self._files[folder], f"its path starts from {folder}/")
 
 
 def _page(address: str, lesson: str) -> str:

@@ -1,13 +1,16 @@
 """Fills a tree's placeholders from the names that a lesson can see."""
 
 import math
+import re
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from typing import Any
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
+from lessonpress import limits
 from lessonpress.document import Node
 from lessonpress.expressions.formats import show
 from lessonpress.expressions.sandbox import evaluate
@@ -19,6 +22,12 @@ from lessonpress.problems import Mistake, listed, nearest
 from lessonpress.results import Results
 
 Resolver = Callable[[Node, "Scope"], Node]
+
+# Escaping does not keep a value as text in these, and the link checker does not read them.
+_CODE_ATTRIBUTE = re.compile(
+    r"on\w+|style|srcdoc|srcset|(form)?action|\w+:href|data|ping|content|to|from|values"
+)
+_NUMBER = re.compile(r"[-+]?[\d.,]+%?")
 
 
 class NotRun(Exception):
@@ -74,6 +83,7 @@ class Scope:
 
     def text(self, text: str, line: int) -> str:
         """Text that is not Markdown, with its values in. Raises what a placeholder raises."""
+        self.notes.weigh(line, len(text))
         if "<<" not in text:
             return text
         return "".join(self._fill(piece).text for piece in split(text, line))
@@ -82,6 +92,7 @@ class Scope:
         """A node that cannot be filled is noted and left blank, so that the rest is checked."""
         filled = []
         for node in nodes:
+            self.notes.weigh(node.line, limits.PIECE_BYTES + len(node.text))
             try:
                 filled.append(node if node.kind == "text" else self._fill(node))
             except NotRun:
@@ -105,7 +116,9 @@ class Scope:
 
     def _fill(self, node: Node) -> Node:
         if resolver := self._resolvers.get(node.kind):
-            return resolver(node, self)
+            block = resolver(node, self)
+            self.notes.weigh(node.line, len(msgpack.encode(block.data)))
+            return block
         match node.kind:
             case "placeholder":
                 return self._placeholder(node)
@@ -118,14 +131,26 @@ class Scope:
                 href, title = (self.text(node.data[key], node.line) for key in ("href", "title"))
                 return self.filled(node, href=href, title=title)
             case "tag":
-                attributes = node.data["attributes"].items()
-                filled = {name: text and self.text(text, node.line) for name, text in attributes}
+                filled = {
+                    name: text and self._attribute(name, text, node.line)
+                    for name, text in node.data["attributes"].items()
+                }
                 return self.filled(node, attributes=filled)
             case "maths":
                 pieces = self.fill(node.children)
                 data = {**node.data, "mathml": fill_holes(node.data["mathml"], pieces)}
+                self.notes.weigh(node.line, len(data["mathml"]))
                 return replace(node, children=pieces, data=data)
         return self.filled(node) if node.children or node.title else node
+
+    def _attribute(self, name: str, text: str, line: int) -> str:
+        if not _CODE_ATTRIBUTE.fullmatch(name):
+            return self.text(text, line)
+        pieces = [self._fill(piece) for piece in split(text, line)]
+        if any(piece.kind == "value" and not _NUMBER.fullmatch(piece.text) for piece in pieces):
+            message = f'a browser reads "{name}" as code or an address, so it takes only numbers'
+            raise Mistake(message, "put text in a data- attribute, or an address in href")
+        return "".join(piece.text for piece in pieces)
 
     def _placeholder(self, node: Node) -> Node:
         placeholder = read_placeholder(node.text)
@@ -133,7 +158,9 @@ class Scope:
         value = self.value(expression, node.line)
         data = {"expression": node.text, "place": self._place(expression)}
         if not placeholder.is_claim:
-            return Node("value", node.line, show(value, placeholder.format, expression), (), data)
+            shown = show(value, placeholder.format, expression)
+            self.notes.weigh(node.line, len(shown))
+            return Node("value", node.line, shown, (), data)
         compared = self._compared(expression)
         undefined = any(isinstance(v, float) and math.isnan(v) for v in compared.values())
         claim = Node("claim", node.line, "", (), data)

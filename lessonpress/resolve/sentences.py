@@ -9,7 +9,7 @@ Sentence = tuple[Node, ...]  # text, code, maths, values, claims and comments, w
 
 _PROSE = frozenset({"paragraph", "heading", "th", "td", "raw", "maths", "fence"})
 _WHOLE = frozenset({"text", "code", "value", "claim", "comment"})
-_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?]+[\"”’)]*(?:\s+|$)")
+_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<![.!?])[.!?]++[\"”’)]*+(?:\s+|$)")
 
 
 def sentences(nodes: Iterable[Node]) -> Iterator[Sentence]:

@@ -6,8 +6,8 @@ from importlib import metadata
 from pathlib import Path
 from string import Template
 
-from lessonpress.load import RESERVED_COURSES, load
-from lessonpress.load.names import split_number, url_name
+from lessonpress.load import load
+from lessonpress.load.names import is_free_address, split_number, url_name
 from lessonpress.problems import Mistake
 
 _HERE = Path(__file__).parent
@@ -33,7 +33,7 @@ def write_project(folder: Path) -> dict[str, bool]:
 
 def write_lesson(root: Path, name: str) -> dict[str, bool]:
     parts = re.fullmatch(r"(\w[\w -]*)[/\\](\w[\w -]*)", name.removesuffix(".md"))
-    if not parts or parts[1].casefold() in RESERVED_COURSES:
+    if not parts or not is_free_address(parts[1], split_number(parts[2])[1]):
         hint = "write COURSE/SLUG with letters, digits and hyphens, as in trees/first-split"
         raise Mistake(f'"{name}" cannot name a lesson', hint)
     course, (number, slug) = url_name(parts[1]), split_number(parts[2])

@@ -1,0 +1,41 @@
+"""Slips of typing that are valid Markdown, and would quietly give the wrong page."""
+
+import re
+
+from lessonpress.notes import Notes
+
+_SIGN = r"(#{1,6}|[-*+]|\d{1,9}\.)"
+_SPACED_SIGN = re.compile(rf"^[ \t]*+(?:{_SIGN}\xa0|\xa0[ \t\xa0]*+{_SIGN}\s)", re.MULTILINE)
+_LATE_SETTING = re.compile(r"\s*+(?:---[ \t]*\n(?:[\w -].*\n)*?)?(access|draft):\s*(?:pro|true)\b")
+_HIDING = re.compile(r"\s*<(?:!(?=--)|(script|style|textarea)\b)", re.IGNORECASE)
+
+
+def check_spaces(paragraph: str, line: int, notes: Notes) -> None:
+    if found := _SPACED_SIGN.search(paragraph):
+        side = f'follows "{found[1]}"' if found[1] else f'comes before "{found[2]}"'
+        notes.add(
+            line + paragraph.count("\n", 0, found.start()),
+            f"a non-breaking space {side}, so it is not Markdown",
+            "type an ordinary space there",
+        )
+
+
+def check_late_settings(body: str, notes: Notes) -> None:
+    """Just below the front matter, `access: pro` would protect nothing."""
+    if found := _LATE_SETTING.match(body):
+        notes.add(
+            body.count("\n", 0, found.start(1)) + 1,
+            f'"{found[1]}" is below the front matter, where it is only text',
+            'move it between the first two "---" lines',
+        )
+
+
+def check_html_is_closed(html: str, line: int, notes: Notes) -> None:
+    found = _HIDING.match(html)
+    if not found or notes.origin.cell_starts:  # in a notebook, it ends with its cell
+        return
+    name = (found[1] or "").lower()
+    closer = f"</{name}>" if name else "-->"
+    if closer not in html.lower():
+        message = f"this {f'<{name}>' if name else 'comment'} is not closed, and hides all after it"
+        notes.add(line, message, f"end it with {closer}")
