@@ -12,6 +12,7 @@ record("typo", {"q": "Raining?", "yes": {"laef": "Umbrella"}, "no": {"leaf": "Ha
 record("both", {"q": "Raining?", "leaf": "Hat"})
 record("typed", {"q": ["Raining?"], "yes": {"leaf": "Umbrella"}, "no": {"leaf": "Hat"}})
 record("number", 3)
+record("nan", {"leaf": "Hat", "value": float("nan")})
 """
 MISTAKES = {
     "::: tree rian": 'did you mean "rain"?',
@@ -19,6 +20,7 @@ MISTAKES = {
     "::: tree typo": '"typo.yes" has an unknown key "laef"',
     "::: tree both": 'has both "leaf" and "q"',
     "::: tree typed": '"typed" cannot be drawn',
+    "::: tree nan": '"nan" cannot be drawn',
     "::: tree number": '"number" is not a tree',
     "::: tree rain trace": "no questions that a row can be traced through",
     "::: tree rain start=3\n1. {root} One.": 'no step "3"',

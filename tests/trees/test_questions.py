@@ -195,3 +195,10 @@ def test_a_target_encoder_is_undone_though_it_encodes_training_rows_otherwise():
     colours = pd.concat([COLOURS] * 10)
     root = recorded(colours, BUYS * 10, TargetEncoder())
     assert (root["q"], root["yes"]["leaf"]) == ("Colour is red?", "buys")
+
+
+def test_the_rarer_of_two_classes_is_counted_and_coloured_second():
+    root = recorded(np.array([[0, 0], [5, 5], [9, 9]]), ["late", "on time", "on time"])
+    assert root["note"] == "1 of 3 late (33%)"
+    assert root["model"]["classes"] == ["on time", "late"]
+    assert [mark for *_, mark in root["model"]["scatter"]["points"]] == [1, 0, 0]

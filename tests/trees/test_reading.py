@@ -61,6 +61,9 @@ def test_steps_reveal_cards_and_cut_the_plot_while_the_page_stays_still(forest, 
     tree.get_by_role("button", name="Back").click()
     assert state() == ("1", 1, 1, 1, height)
     assert page.locator("#again").get_attribute("data-step") == "1"
+    page.locator("#again [aria-current]").click()
+    page.keyboard.press("ArrowRight")
+    assert page.locator("#again").get_attribute("data-step") == "2"
 
 
 def test_a_tree_added_later_starts_at_its_data_step(forest, reader):

@@ -1,8 +1,8 @@
 """A recorded or hand-written tree, checked, with each node under its path of answers."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct, ValidationError, convert
+from msgspec import Meta, Struct, ValidationError, convert
 
 from lessonpress.problems import Mistake, nearest
 
@@ -62,7 +62,7 @@ class Model(Struct, frozen=True):
     weighted: bool
     learned_from: int
     scatter: Scatter | None
-    classes: list[str] = []
+    classes: list[str] = []  # in the order of their colours
     target: Target | None = None
 
 
@@ -84,7 +84,7 @@ class Branch(Struct, frozen=True):
     n: int = 0
     counts: dict[str, int] = {}
     predicts: str | None = None
-    value: float | None = None
+    value: Annotated[float, Meta(ge=-1e300, le=1e300)] | None = None  # so never NaN
     test: Test | None = None
 
     @property

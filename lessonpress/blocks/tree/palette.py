@@ -10,7 +10,8 @@ class Palette:
     def __init__(self, tree: Tree) -> None:
         self.target = tree.model.target if tree.model else None
         nodes = tree.nodes.values()
-        names = [name for node in nodes for name in node.counts]
+        names = [*(tree.model.classes if tree.model else ())]
+        names += [name for node in nodes for name in node.counts]
         self.has_counts = bool(names)
         if tree.root.value is None:
             names += [node.title for node in nodes if node.q is None]

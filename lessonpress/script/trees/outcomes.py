@@ -32,9 +32,9 @@ class Outcomes:
         self.sizes = totals(fitted).tolist()
         # Whether a prediction lies among the node's rows; a monotonic constraint can move it out.
         free = fitted.estimator.monotonic_cst is None
-        self.holds_its_rows = free and (same_rows or not moves_rows_after_fit(fitted))
+        self.holds_its_rows = free and not moves_rows_after_fit(fitted)
         # Whether it is simply their share or average.
-        self.plain = free and same_rows and not self.weighted
+        self.plain = self.holds_its_rows and same_rows and not self.weighted
 
     def describe(self, node: int, is_leaf: bool) -> dict[str, Any]:
         raise NotImplementedError
@@ -58,6 +58,9 @@ class Classes(Outcomes):
         self.counts = counts.astype(int).tolist()
         self.verdicts = shares.argmax(axis=1).tolist()  # as `predict` does, ties included
         self.positive = self._positive(labels, positive)
+        # Of two classes, the counted one always takes the second, warm colour.
+        self.swapped = len(labels) == 2 and self.positive == 0
+        self.marks = 1 - self.marks if self.swapped else self.marks
 
     def _positive(self, labels: list[Any], given: Any) -> int | None:
         """Of two classes, the one that a lesson is about: yes, or else the rarer."""
@@ -84,7 +87,7 @@ class Classes(Outcomes):
         return {"n": n, "counts": by_name, "note": note, "predicts": self.names[verdict]}
 
     def summary(self) -> dict[str, Any]:
-        return super().summary() | {"classes": self.names, "positive": self.positive}
+        return super().summary() | {"classes": self.names[::-1] if self.swapped else self.names}
 
 
 class Numbers(Outcomes):

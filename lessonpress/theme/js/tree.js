@@ -40,7 +40,8 @@ Lessonpress.widget(".tree", (tree) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const { target } = event;
     // The arrows also move a caret, scroll a wide box, and with Alt go back a page.
-    const taken = target.closest("form") || target.scrollWidth > target.clientWidth + 1;
+    const scrolls = target !== tree && target.scrollWidth > target.clientWidth + 1;
+    const taken = scrolls || target.closest("form");
     if (!by || taken || last === 1 || event.altKey || event.metaKey || event.ctrlKey) return;
     event.preventDefault();
     move(document.dir === "rtl" ? -by : by);
