@@ -1,7 +1,7 @@
 """The cells of an `.ipynb` file, without what Jupyter stored beside them."""
 
 import json
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct, field
@@ -20,7 +20,7 @@ class Metadata(Struct, frozen=True):
 
 
 class NotebookCell(Struct, frozen=True):
-    cell_type: str
+    cell_type: Literal["code", "markdown", "raw"]
     source: Lines
     metadata: Metadata = Metadata()
     attachments: dict[str, dict[str, Lines]] | None = None

@@ -5,10 +5,15 @@ import re
 from base64 import b64encode
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 from support.notebook import code, notebook, prose, raw
 from support.project import Project
 
+from lessonpress.document import plain, walk_by_audience
+from lessonpress.load.sources import Source
+from lessonpress.parse.lesson import read_lesson
 from lessonpress.script.source import code_cells
 
 PATH = "content/trees/01-one.ipynb"
@@ -197,6 +202,7 @@ def test_a_problem_names_its_cell_and_line(project, cells, told):
         ('{\n "cells": [\n  {"cell_type": ', ":3: this notebook is damaged"),
         ('{\n<<<<<<< HEAD\n "cells": []', ":2: this notebook holds an unfinished merge"),
         (notebook(prose("# A"), {"cell_type": "code"}), ":cell 2:1: this notebook is damaged"),
+        (notebook(code("x") | {"cell_type": "Code"}), ":cell 1:1: this notebook is damaged"),
         (notebook(kernelspec={"language": "R"}), ":1: this notebook is written in R"),
         (notebook().encode("utf-16"), ":1: this notebook is not UTF-8"),
     ],
@@ -247,3 +253,33 @@ def test_only_code_decides_whether_a_notebook_runs_again():
     saved = code("x = 1", [{"output_type": "stream"}], execution={"at": "noon"}) | {"id": "b"}
     assert identity(prose("New"), prose("The birds"), saved) == before
     assert identity(prose("Teh birds"), code("x = 2")) != before
+
+
+SCRAPS = [
+    "# T",
+    "## A",
+    "<div>",
+    "</div>",
+    "<!--",
+    "-->",
+    "```",
+    "$$",
+    "::: note",
+    "- a",
+    "---",
+    "",
+]
+SCRAPS += ["<h1>H</h1>", "<style>", "<code>x", "[^1]: n", "![](attachment:a)", "title: x", "$x$"]
+scraps = st.lists(st.sampled_from(SCRAPS), max_size=4).map("\n".join)
+
+
+@given(scraps, scraps, scraps, st.sampled_from([prose, raw]), st.sampled_from(["", "# ", "### "]))
+def test_whatever_surrounds_a_paid_cell_it_is_paid_or_the_build_fails(a, b, c, kind, level):
+    cells = prose(a), code("x"), kind(f"{b}\n::: pro\n{c}"), prose(f"{level}CANARY"), prose(":::")
+    front, _, nodes, notes = read_lesson(Source(PATH, notebook(*cells).encode()))
+    public = [
+        node.text if audience == "free" else plain(node.children)
+        for node, audience in walk_by_audience(nodes)
+        if audience == "free" or (node.kind == "heading" and "number" in node.data)
+    ]
+    assert notes.problems or "CANARY" not in f"{front} {public}"

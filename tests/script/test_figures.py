@@ -16,7 +16,7 @@ calls = []
 def lines(ax):
     calls.append(ax)
     for colour in (None, "#dc143c", "black", "navy"):
-        ax.plot([0, 1, 2], [0, 1, 0], color=colour, label=f"</svg> & a long name for {colour}")
+        ax.plot([0, 1, 2], [0, 1, 0], color=colour, label=f"</svg> & {colour}")
     ax.set(title="Gap", xlabel="Depth", ylabel="Score\\non two lines", xlim=(0, 1))
     ax.set_yticks([0, 1], ["A very long label indeed", "Wide WWWWW"])
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
@@ -118,7 +118,7 @@ def test_no_label_is_clipped_or_overlaps_another(site, browser):
             "svg, text", "all => all.map(one => one.getBoundingClientRect().toJSON())"
         )
         assert f'width="{frame["width"]}" height="{frame["height"]}"' in site.prose()
-        assert frame["width"] < 800
+        assert frame["width"] < 700
         for box in boxes:
             assert frame["left"] <= box["left"] < box["right"] <= frame["right"]
             assert frame["top"] <= box["top"] < box["bottom"] <= frame["bottom"]
