@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -29,13 +30,14 @@ def weave(
 ) -> Iterator[str | Code]:
     """Markdown cells, some of them empty, and code cells, in reading order."""
     position = {number: index for index, cell in enumerate(code) for number in cell.numbers}
+    marks = list(_MARKED.finditer(prose))
+    spots = [spots[int(found[2])] for found in marks]
     chosen = _in_order(spots, position)
     placed = {position[spots[index].cell] for index in chosen}
     done, start, pending, previous = 0, 0, "", 0
-    for found in _MARKED.finditer(prose):
+    for index, (found, spot) in enumerate(zip(marks, spots, strict=True)):
         pending += prose[start : found.start()]
-        start, margin, index = found.end(), found[1], int(found[2])
-        spot = spots[index]
+        start, margin = found.end(), found[1]
         caption = f"{margin}{spot.caption}\n{margin.rstrip()}\n" if spot.caption else ""
         if index in chosen:
             at = end = position[spot.cell]
@@ -72,7 +74,7 @@ def _in_order(spots: Sequence[Spot], position: dict[int, int]) -> set[int]:
     """The weightiest run of spots whose cells are in the script's order."""
     # By position in the code: the weight of the best run that ends there, and its spots.
     runs: dict[int, tuple[int, tuple[int, ...]]] = {-1: (0, ())}
-    for index, spot in enumerate(spots):
+    for index, spot in enumerate(takewhile(lambda spot: spot.kind != "end", spots)):
         if (at := position.get(spot.cell)) is not None:
             weight, run = max((r for end, r in runs.items() if end < at), key=lambda r: r[0])
             if weight + _WEIGHTS[spot.kind] > runs.get(at, runs[-1])[0]:

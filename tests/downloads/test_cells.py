@@ -55,6 +55,7 @@ def test_code_keeps_the_scripts_order_and_stands_by_its_prose(project):
 def test_every_cell_and_every_paragraph_appears_once_and_in_order(wanted):
     code = [Code(f"x{n}", (n,), "folded" if n % 3 == 0 else "open") for n in range(1, 7)]
     spots = [*(Spot(0 if kind == "part" else n, kind) for n, kind in wanted), Spot(0, "end")]
+    spots.append(Spot(6, "cell"))  # in a footnote
     prose = "\n\n".join(f"p{index}\n\n{mark(index)}" for index in range(len(spots)))
     pieces = list(weave(prose, spots, code, lambda _: "elsewhere"))
     assert [piece for piece in pieces if isinstance(piece, Code)] == code

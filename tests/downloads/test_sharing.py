@@ -168,3 +168,11 @@ def test_the_bytes_and_ids_are_stable(project, tmp_path):
     project.lesson("Edited.\n\n## Two\n\nMore.", script, front=f"{FRONT}\nshare: [helper.py]")
     project.build()
     assert len({cell.id for cell in downloaded(project).cells} - set(ids)) == 1
+
+
+def test_a_broken_lesson_is_reported_as_it_would_be_without_a_download(project):
+    body = "<< nope >> [a](gone.md) ![b](gone.png) [[what]]\n\n::: tree x\n:::\n\n::: cell y\n:::"
+    project.lesson(body, "x = 1", front=FRONT)
+    project.lesson("<< x >>", "1 / 0", name="02-two", front="title: Two\ndownload: true")
+    printed = refused(project)
+    assert '"nope"' in printed and "ZeroDivisionError" in printed and ".ipynb" not in printed

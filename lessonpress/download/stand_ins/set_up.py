@@ -18,9 +18,9 @@ PROJECT = HERE.parent
 def set_up(names: dict[str, Any]) -> None:
     """`names` are the notebook's globals."""
     lesson = json.loads((HERE / "lesson.json").read_bytes())
-    for module, (package, version) in lesson["packages"].items():
-        if not importlib.util.find_spec(module):
-            _install(package, version)
+    packages = lesson["packages"]
+    if missing := [packages[name] for name in packages if not importlib.util.find_spec(name)]:
+        _install(dict(missing))
     for path, (address, checksum) in lesson["fetch"].items():
         if not (PROJECT / path).exists():
             _fetch(address, checksum, PROJECT / path)
@@ -42,15 +42,16 @@ def set_up(names: dict[str, Any]) -> None:
     print(f"Ready. The lesson's files are in {PROJECT.name}/")
 
 
-def _install(package: str, version: str) -> None:
-    """The author's version, or else the newest that suits this Python."""
-    print(f"Installing {package}...")
-    for wanted in (f"{package}=={version}", package):
-        command = [sys.executable, "-m", "pip", "install", "--quiet", "--prefer-binary", wanted]
-        attempt = subprocess.run(command, capture_output=True, text=True, errors="replace")
+def _install(versions: dict[str, str]) -> None:
+    """The author's versions, or else the newest that suit this Python."""
+    names = ", ".join(versions)
+    print(f"Installing {names}...", flush=True)
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--prefer-binary"]
+    for wanted in ([f"{name}=={version}" for name, version in versions.items()], [*versions]):
+        attempt = subprocess.run(pip + wanted, capture_output=True, text=True, errors="replace")
         if attempt.returncode == 0:
             return
-    raise RuntimeError(f"Install {package} yourself, then run this cell again.\n{attempt.stderr}")
+    raise RuntimeError(f"Install {names} yourself, then run this cell again.\n{attempt.stderr}")
 
 
 def _fetch(address: str, checksum: str, file: Path) -> None:
