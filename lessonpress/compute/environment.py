@@ -3,7 +3,7 @@
 import os
 import sys
 
-from lessonpress.script.watch.journal import SETTINGS
+from lessonpress.script.watch import SETTINGS
 from lessonpress.script.watch.territory import PACKAGE
 
 _STARTUP = os.path.join(PACKAGE, "script", "watch", "startup")
@@ -13,6 +13,8 @@ _FIXED = {
     "PYTHONUTF8": "1",
     "PYTHONIOENCODING": "utf-8",
     "MPLBACKEND": "agg",
+    "COLUMNS": "80",  # pandas fits what it prints to the terminal
+    "LINES": "24",
 }
 # Scripts already run side by side, and sums shared among threads round differently on each machine.
 _THREADS = (
@@ -22,7 +24,7 @@ _THREADS = (
     "VECLIB_MAXIMUM_THREADS",
     "NUMEXPR_NUM_THREADS",
 )
-_DROPPED = ("PYTHONINSPECT", "PYTHONSAFEPATH", SETTINGS)
+_DROPPED = ("PYTHONINSPECT", "PYTHONSAFEPATH", "FORCE_COLOR", "CLICOLOR_FORCE", SETTINGS)
 
 # Read by compiled code, where the watcher cannot see it.
 ALWAYS_READ = (*_THREADS, "PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINTMAXSTRDIGITS")

@@ -41,6 +41,8 @@ def _words(job: Job, ended: Ended) -> tuple[str, str]:
             f"the script has printed more than {messages.MOST_OUTPUT_BYTES // 1_000_000} MB",
             "look for a loop that never ends, or print less",
         )
+    if ended.cause == "refused":
+        return "the system would not start a process for the script", "try fewer with --jobs N"
     if ended.status == messages.CANNOT_WRITE:
         return "the script's results could not be saved", "see that the disk has room"
     if ended.status == -9:

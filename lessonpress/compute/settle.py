@@ -17,8 +17,9 @@ _UNSEEN = {
     r"\b(import|from) +pyarrow\b": "uses the compiled code of pyarrow",
     r"\bst_[mca]time|\bget[mca]time\b|\bst_birthtime": "reads the time of a file",
     r"(?s)\bscandir\b.*\bst_size\b": "reads sizes from a folder's listing",
-    r"(?i)\battach +(database\b|\\?['\"?:{])": "attaches a second database",
+    r"\btruetype\(": "loads a font through Pillow",
 }
+_UNSEEN_BY_SQL = {r"(?i)\battach +(database\b|['\"?:{])": "attaches a second database"}
 _ORDER = ("python", "recorder", "code", "package", "file")  # the first change found is the reason
 
 
@@ -32,13 +33,14 @@ class Settlement:
         self.parent_outdated = False
         self._facts: dict[tuple[str, str], str] = {}
         self._reads: set[str] = set()
-        self._made: set[str] = set()
+        self._made: set[str] = set()  # up to the line in hand
+        self._makes = {name for kind, name, _ in journal if kind == "made"}
         self._written = {name for kind, name, _ in journal if kind in ("made", "changed")}
         for kind, name, stamp in journal:
             self._take(kind, name, stamp)
         self._add_packages({name for kind, name, _ in journal if kind == "installed"})
         self._add_outputs()
-        self._read_code()
+        self._read_code(_UNSEEN | _UNSEEN_BY_SQL if "sqlite3" in self.imports else _UNSEEN)
         for kind, name in (("python", ""), ("recorder", ""), ("modules", INSTALLED)):
             self.add(kind, name)
         for name in ALWAYS_READ:
@@ -64,12 +66,15 @@ class Settlement:
                 self._made.add(name)
             case "code" | "read" | "seen" | "listing" | "modules" if not self._is_own(name):
                 self._add_input(kind, name, stamp)
+            case "probed" if name not in self._makes and not self._is_own(name):
+                self._add_input("seen", name, stamp)  # and not just a look before writing there
             case "database" if not self._is_own(name):
                 self.add("file", f"{name}-wal")
             case "env":
                 self.add("env", name)
             case "outside" if not self._is_own(name):
                 self.add("place")
+                self.add("env", "HOME")
             case "unseen":
                 self.always = f"it {name}, whose reads cannot be seen"
             case "network":
@@ -128,7 +133,7 @@ class Settlement:
         for path in loose:
             self.add("file", self._territory.name(path))
 
-    def _read_code(self) -> None:
+    def _read_code(self, unseen: dict[str, str]) -> None:
         for (kind, name), state in list(self._facts.items()):
             is_code = kind == "code" or (name.endswith((".py", ".sql")) and name in self._reads)
             if not is_code or state in stamps.NO_CONTENT:
@@ -140,7 +145,7 @@ class Settlement:
                 self.add("zone")
             if self._territory.root in code:
                 self.add("place")
-            for pattern, reason in _UNSEEN.items():
+            for pattern, reason in unseen.items():
                 if re.search(pattern, code):
                     self.always = self.always or f"it {reason}, which cannot be followed"
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +20,8 @@ from lessonpress.results import Run
 
 RUNS = f"{CACHE}/runs"
 BLOBS = f"{RUNS}/blobs"
+
+_ABANDONED = 24 * 3600  # seconds
 
 
 class Entry(Struct, frozen=True):
@@ -123,6 +126,8 @@ def _is_occupied(path: Path) -> bool:
     word, _, rest = path.name.partition("-")
     pid = rest.partition("-")[0]
     if word != "desk" or not pid.isdecimal():
+        return False
+    if time.time() - path.stat().st_mtime > _ABANDONED:  # its number may have gone to another
         return False
     if sys.platform == "linux":  # spares each build beside a preview the import of psutil
         return os.path.exists(f"/proc/{pid}")

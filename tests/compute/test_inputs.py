@@ -130,6 +130,20 @@ def test_sqlite(lab):
         assert lab.x() == 1
 
 
+def test_a_database_attached_by_sql_runs_every_time(lab):
+    lab.script("""import sqlite3\nsqlite3.connect(":memory:").execute("attach 'b.db' as b")""")
+    lab.run()
+    assert "attaches" in lab.run()["one"]
+
+
+def test_the_date_counts_for_a_script_that_asks_for_it(lab, monkeypatch):
+    lab.script('import datetime\nrecord("x", str(datetime.date.today()))')
+    lab.script('record("x", 1)', "other")
+    lab.run()
+    monkeypatch.setattr("time.strftime", lambda _: "another day")
+    assert lab.run() == {"one": "the date changed"}
+
+
 def test_a_python_child_is_watched_and_any_other_is_not_trusted(lab):
     child = '[sys.executable, {}"-c", "print(open(\'n.txt\').read())"]'
     for name, flag in (("one", ""), ("isolated", '"-I", ')):

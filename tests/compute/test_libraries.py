@@ -49,6 +49,7 @@ def test_an_ordinary_lesson_with_n_jobs(lab, tmp_path, monkeypatch):
         tree = DecisionTreeClassifier(random_state=0)
         record("x", len(cross_val_score(tree, people[["age"]], people.bought, n_jobs=2)))
         save_fig("ages", lambda ax: sns.histplot(people.age, ax=ax))
+        people.plot().figure.savefig("for-the-slides.png")
         """
     )
     assert (lab.x(), lab.remarks) == (5, {})

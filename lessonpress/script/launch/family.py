@@ -91,6 +91,7 @@ def sweep(group: int, scripts: set[int]) -> None:
 
 
 def _is_stray(child: psutil.Process, scripts: set[int]) -> bool:
-    with suppress(OSError):
-        return os.getsid(child.pid) != os.getsid(0) and child.pid not in scripts
+    if sys.platform != "win32" and child.pid not in scripts:
+        with suppress(OSError):
+            return os.getsid(child.pid) != os.getsid(0)
     return False

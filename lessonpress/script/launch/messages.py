@@ -33,7 +33,7 @@ class Cancel(Struct, frozen=True, tag=True):
     folder: str
 
 
-Cause = Literal["exit", "time", "flood", "lingered", "cancelled"]
+Cause = Literal["exit", "time", "flood", "lingered", "cancelled", "refused"]
 
 
 class Ended(Struct, frozen=True):

@@ -83,11 +83,17 @@ class Parent:
             if job.folder in self._cancelled:
                 self._reply(Ended(job.folder, "cancelled", 0, 0))
                 return
-            pid, wait = self._fork(job) if self._forks else self._spawn(job)
+            try:
+                pid, wait = self._fork(job) if self._forks else self._spawn(job)
+            except OSError:
+                self._reply(Ended(job.folder, "refused", 0, 0))
+                return
             supervision = self._running[job.folder] = Supervision(job, pid, wait)
         threading.Thread(target=self._supervise, args=[supervision], daemon=True).start()
 
     def _fork(self, job: Job) -> tuple[int, Callable[[], int]]:
+        if sys.platform == "win32":
+            return self._spawn(job)
         with warnings.catch_warnings(action="ignore"):  # about the waiting threads
             pid = os.fork()
         if pid == 0:

@@ -2,3 +2,5 @@
 
 This also loads in the Python processes that a script starts, so it needs the standard library only.
 """
+
+SETTINGS = "LESSONPRESS_WATCH"  # how a script's Python children learn where the journal is

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from lessonpress.script.watch.callers import Callers
 from lessonpress.script.watch.journal import Journal
 from lessonpress.script.watch.stamps import ABSENT, FOLDER, file_stamp, listing_stamp, signature
-from lessonpress.script.watch.territory import AUTHOR, OURS, PYTHON
+from lessonpress.script.watch.territory import AUTHOR, OURS, PYTHON, SITE
 
 # These search folders for their own ends; what they find is noted as modules and packages.
 _SEARCHERS = {
@@ -28,6 +28,7 @@ class Files:
     def __init__(self, journal: Journal, callers: Callers) -> None:
         self._journal, self._callers = journal, callers
         self._territory = journal.territory
+        self._library_folders: set[str] = set()
         self.script = ""  # its identity is its code, so our own reading of it does not count
 
     def events(self) -> dict[str, Callable[..., None]]:
@@ -49,6 +50,9 @@ class Files:
         self._input("seen", target, file_stamp)
 
     def _open(self, target: Any, _mode: str | None, flags: int) -> None:
+        # Importing the libraries opens thousands of files, so those take the short way.
+        if isinstance(target, str) and target.rpartition(os.sep)[0] in self._library_folders:
+            return
         if flags & (os.O_TRUNC | os.O_EXCL):
             self._output("made", target)
             return
@@ -95,10 +99,12 @@ class Files:
             return
         owner, _, modules = self._callers.asking()
         searching = modules & _SEARCHERS and kind != "read"
-        if searching or modules & _SURVEYORS or (path == self.script and owner == OURS):
+        if searching or (path == self.script and owner == OURS):
             return
         name = self._territory.name(path)
         if os.path.isabs(name):
+            if modules & _SURVEYORS:
+                return
             above = self._territory.root.startswith(os.path.join(path, ""))
             probing = kind == "seen" and (above or owner != AUTHOR)
             if probing and signature(path)[0] == FOLDER:
@@ -107,7 +113,7 @@ class Files:
             routine = probing or preloading or path.startswith(_SYSTEM) or owner == "matplotlib"
             if not routine or not os.path.isabs(target):
                 self._journal.note("outside", name)
-        self._journal.note(kind, name, stamp)
+        self._journal.note("probed" if kind == "seen" and owner != AUTHOR else kind, name, stamp)
 
     def _watched(self, target: Any) -> str:
         """The absolute path, unless it is one that is not followed by its content."""
@@ -117,8 +123,11 @@ class Files:
         owner = self._territory.owner(path)
         # A library that looks for plug-ins opens the metadata of every package there is.
         browsing = owner.endswith("-info") and self._callers.asking()[0] != AUTHOR
-        if owner not in (AUTHOR, PYTHON, OURS) and not browsing:
+        if owner not in (AUTHOR, PYTHON, OURS, SITE) and not browsing:
             self._journal.note("installed", owner)
+        folder = os.path.dirname(path)
+        if owner != AUTHOR and not browsing and self._territory.owner(folder) == owner:
+            self._library_folders.add(folder)
         ours = self._territory.name(path).partition("/")[0] == ".lessonpress"
         return "" if owner != AUTHOR or ours or f"{path}/".startswith(_MACHINE) else path
 

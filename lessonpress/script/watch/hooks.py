@@ -10,9 +10,10 @@ from functools import update_wrapper
 from types import BuiltinFunctionType
 from typing import Any
 
+from lessonpress.script.watch import SETTINGS
 from lessonpress.script.watch.callers import Callers
 from lessonpress.script.watch.files import Files
-from lessonpress.script.watch.journal import SETTINGS, Journal
+from lessonpress.script.watch.journal import Journal
 from lessonpress.script.watch.modules import Modules, ignore_bytecode
 from lessonpress.script.watch.stamps import installation_stamp
 from lessonpress.script.watch.territory import Territory

@@ -4,6 +4,7 @@ Each line is `[kind, name, stamp]`:
 
     code                 the script itself
     read, seen           a file that was opened, or only looked for
+    probed               a file that a library looked for
     listing, modules     a folder that was listed, or searched for a module
     made, changed        a file or folder written from scratch, or altered
     database             a file opened by SQLite, which keeps others beside it
@@ -21,9 +22,8 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
+from lessonpress.script.watch import SETTINGS
 from lessonpress.script.watch.territory import Territory
-
-SETTINGS = "LESSONPRESS_WATCH"  # how a script's Python children learn where the journal is
 
 
 class Journal:

@@ -14,11 +14,16 @@ from lessonpress.script.watch.territory import AUTHOR, Territory
 class Modules:
     def __init__(self, journal: Journal) -> None:
         self._journal, self._territory = journal, journal.territory
+        self._libraries: set[str] = set()  # packages that hold none of the author's code
 
     def sought(self, name: str, folders: Sequence[str] | None) -> None:
-        self._journal.note("import", name.partition(".")[0])
-        if self.searched(sys.path if folders is None else folders):
-            self._journal.note("import", name.rpartition(".")[2])
+        package, _, last = name.rpartition(".")
+        if package not in self._libraries:
+            self._journal.note("import", name.partition(".")[0])
+            if self.searched(sys.path if folders is None else folders):
+                self._journal.note("import", last)
+            elif package:
+                self._libraries.add(package)
 
     def searched(self, folders: Iterable[str]) -> bool:
         """Note those of the folders that hold the author's code, and say if there were any."""

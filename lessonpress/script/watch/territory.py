@@ -7,7 +7,7 @@ from collections.abc import Sequence
 PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
 # Owners. Any other is the top-level name of an installed package.
-AUTHOR, PYTHON, OURS = "", "<python>", "<lessonpress>"
+AUTHOR, PYTHON, OURS, SITE = "", "<python>", "<lessonpress>", "<site-packages>"
 
 _STANDARD = os.path.dirname(os.__file__)
 
@@ -36,7 +36,9 @@ class Territory:
         for site in self._sites:
             if path.startswith(site):
                 top = path[len(site) :].partition(os.sep)[0]
-                return top if top.endswith("-info") else top.partition(".")[0] or PYTHON
+                if top == "__pycache__":  # of the modules that are one file each
+                    top = os.path.basename(path[:-1])
+                return top if top.endswith("-info") else top.partition(".")[0] or SITE
         return PYTHON if path.startswith((*self._standard, "<frozen")) else AUTHOR
 
     def name(self, path: str) -> str:

@@ -6,8 +6,9 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from lessonpress.script.watch import SETTINGS
 from lessonpress.script.watch.callers import Callers
-from lessonpress.script.watch.journal import SETTINGS, Journal
+from lessonpress.script.watch.journal import Journal
 from lessonpress.script.watch.territory import OURS, PYTHON
 
 # Compiled packages that only compute, or leave the opening of files to Python.
@@ -16,7 +17,7 @@ _TRANSPARENT = frozenset(
     numpy pandas scipy sklearn matplotlib PIL kiwisolver contourpy fontTools pyarrow statsmodels
     bottleneck numexpr threadpoolctl psutil msgspec markupsafe yaml _yaml regex rpds pydantic_core
     orjson simplejson ujson charset_normalizer chardet tornado greenlet sqlalchemy wrapt tomli
-    brotli _brotli zstandard lz4 coverage
+    brotli _brotli zstandard lz4 coverage mkl mkl_fft mkl_random nh3
     """.split()  # noqa: SIM905
 )
 # The parts of those, and of Python, that do open files themselves.
@@ -60,7 +61,8 @@ class Unseen:
     def _load(self, module: str, file: str | None, *_: object) -> None:
         if file:  # given for compiled modules only
             owner = self._journal.territory.owner(file)
-            if _OPAQUE.fullmatch(module) or owner not in (*_TRANSPARENT, PYTHON):
+            known = owner in (*_TRANSPARENT, PYTHON) or owner.endswith("__mypyc")
+            if _OPAQUE.fullmatch(module) or not known:
                 name = module if owner in ("", PYTHON) else owner
                 self._journal.note("unseen", f"uses the compiled code of {name}")
 
