@@ -58,7 +58,7 @@ def for_the_page(figure: Figure) -> Iterator[None]:
         )
     with ExitStack() as undo:
         if (shrink := _shrink(figure)) < 1:
-            undo.callback(figure.set_size_inches, size, forward=False)
+            undo.callback(figure.set_size_inches, tuple(size), forward=False)
             figure.set_size_inches(tuple(size * shrink), forward=False)
         undo.callback(figure.set_dpi, figure.dpi)
         figure.set_dpi(72)
