@@ -36,7 +36,7 @@ def act_like_jupyter(outputs: Outputs, notebook_namespace: dict[str, Any]) -> No
     when_imported("IPython.core.display_functions", adapt_ipython)
     when_imported("matplotlib_inline.backend_inline", adapt_inline)
     # Had they been imported already, these would hold IPython's own functions.
-    for name in ("IPython.core.display", "IPython.display"):
+    for name in ("IPython.core.display", "IPython.core.magics.display", "IPython.display"):
         if name in sys.modules:
             adapt_ipython(sys.modules[name])
 
