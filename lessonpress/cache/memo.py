@@ -4,6 +4,7 @@ A step is a pure function of its job, and the whole job is the key. So a step ca
 anything that the key leaves out, and a warm build equals a clean one by construction.
 """
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -16,6 +17,7 @@ from msgspec import Struct, msgpack
 from lessonpress.cache.blobs import CACHE, Damaged, Shelf
 from lessonpress.cache.engine import engine_stamp
 from lessonpress.cache.lock import locked
+from lessonpress.cache.scraps import scraps_in
 from lessonpress.cache.tables import read_table, write_table
 
 J = TypeVar("J")
@@ -59,7 +61,7 @@ class Memo:
     def session(self, whole: bool = True) -> Iterator[None]:
         """One build. What a `whole` one did not use is forgotten afterwards."""
         (self.root / self.shelf.folder).mkdir(parents=True, exist_ok=True)
-        with locked(self.folder / "lock"):
+        with locked(self.folder / "lock"), scraps_in(self.folder / "scraps"):
             stored = read_table(self.folder / "steps", dict[bytes, _Entry]) or {}
             self._entries = dict(stored)
             self._used_before, self._used = self._used, {}
@@ -87,9 +89,9 @@ class Memo:
     def _save(self, entries: dict[bytes, _Entry]) -> None:
         write_table(self.folder / "steps", entries)
         live = {name for entry in entries.values() for name in entry.blobs}
-        for path in (self.root / self.shelf.folder).iterdir():
-            if path.name not in live:
-                path.unlink()
+        blobs = self.root / self.shelf.folder
+        for name in set(os.listdir(blobs)) - live:  # noqa: PTH208 (a Path for each is slow)
+            (blobs / name).unlink()
 
 
 def _run(step: Callable[[J, Shelf], R], root: Path, folder: str, job: J) -> _Entry:

@@ -1,5 +1,6 @@
 """The `lessonpress` command. Each subcommand is a module here, loaded only when it is wanted."""
 
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -38,7 +39,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a terminal may not know an author's "≤"
+    # A build makes many objects and few cycles; collecting them as Python would costs a tenth.
+    gc.set_threshold(200_000)
     from lessonpress.cli.terminal import last_net
 
-    with last_net():
-        lessonpress(arguments, prog_name="lessonpress")
+    try:
+        with last_net():
+            lessonpress(arguments, prog_name="lessonpress")
+    finally:
+        gc.freeze()  # spares the last collection, at exit

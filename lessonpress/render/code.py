@@ -2,11 +2,14 @@
 
 from functools import cache
 from html import escape
+from typing import TYPE_CHECKING
 
-from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, _TokenType
-from pygments.util import ClassNotFound
+
+from lessonpress.cache.scraps import remembered
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
 
 # A few calm colours. Pygments' own formatter marks up every token, which triples a listing's size.
 _CLASSES = {
@@ -33,6 +36,7 @@ def listing(code: str, language: str) -> str:
     return f'<div class="highlight"><pre tabindex="0"><code{named}>{body}</code></pre></div>\n'
 
 
+@remembered
 def _highlighted(code: str, language: str) -> str:
     lexer = _lexer(language)
     if not lexer:
@@ -53,7 +57,10 @@ def _class(token: _TokenType) -> str:
 
 
 @cache
-def _lexer(language: str) -> Lexer | None:
+def _lexer(language: str) -> "Lexer | None":
+    from pygments.lexers import get_lexer_by_name
+    from pygments.util import ClassNotFound
+
     try:
         return get_lexer_by_name(language, stripnl=False, ensurenl=False) if language else None
     except ClassNotFound:

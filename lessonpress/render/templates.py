@@ -1,8 +1,9 @@
 """Renders the theme's Jinja templates, or a project's own versions of them."""
 
+import marshal
 import re
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from functools import partial
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -11,17 +12,25 @@ from jinja2 import (
     BaseLoader,
     Environment,
     StrictUndefined,
+    Template,
     TemplateNotFound,
     TemplateSyntaxError,
 )
 from markupsafe import Markup
 
 from lessonpress.cache.blobs import Blob, Shelf
+from lessonpress.cache.scraps import remembered
 from lessonpress.problems import Failed, Problem
 from lessonpress.render.site import Site, relative_url
 from lessonpress.render.theme import DEFAULT_THEME, Theme
 
 _RIGHT_TO_LEFT = ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
+_DIALECT: dict[str, Any] = {
+    "autoescape": True,
+    "undefined": StrictUndefined,
+    "trim_blocks": True,
+    "lstrip_blocks": True,
+}
 _environments: dict[Blob, "_Environment"] = {}
 
 
@@ -37,17 +46,22 @@ class _Loader(BaseLoader):
             raise TemplateNotFound(template)
         return path.read_text("utf-8"), str(path), None
 
+    def load(
+        self, environment: Environment, name: str, globals: MutableMapping[str, Any] | None = None
+    ) -> Template:
+        source, filename, _ = self.get_source(environment, name)
+        code = marshal.loads(_compiled(source, name, filename))
+        return Template.from_code(environment, code, globals or {})
+
+
+@remembered
+def _compiled(source: str, name: str, filename: str) -> bytes:
+    return marshal.dumps(Environment(**_DIALECT).compile(source, name, filename))
+
 
 class _Environment(Environment):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(
-            loader=_Loader(theme.templates),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
+        super().__init__(loader=_Loader(theme.templates), auto_reload=False, **_DIALECT)
         self.words = theme.words
         self.globals = {**self.globals, "say": self.say}
 
