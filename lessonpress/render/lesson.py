@@ -53,9 +53,11 @@ def _parts(nodes: Iterable[Node], paid: bool = False) -> Iterator[dict[str, Any]
 
 def _timetable(nodes: Iterable[Node]) -> list[dict[str, Any]]:
     rows, start = [], 0
-    for node in walk(nodes):
-        if node.kind == "exercise" and (minutes := node.data["minutes"]):
-            title, anchor = plain(node.title), node.data["anchor"]
-            rows.append({"title": title, "anchor": anchor, "start": start, "minutes": minutes})
+    # By anchor, because a slider holds its exercise once for each state.
+    exercises = {node.data["anchor"]: node for node in walk(nodes) if node.kind == "exercise"}
+    for anchor, node in exercises.items():
+        if minutes := node.data["minutes"]:
+            facts = {"title": plain(node.title), "number": node.data.get("number", "")}
+            rows.append({**facts, "anchor": anchor, "start": start, "minutes": minutes})
             start += minutes
     return rows
