@@ -51,7 +51,9 @@ class Settlement:
         return sorted(facts, key=lambda fact: (*_ORDER, fact.kind).index(fact.kind))
 
     def reads(self) -> tuple[str, ...]:
-        return tuple(sorted(name for name in self._reads if not os.path.isabs(name)))
+        """The project's files that were opened, other than the script, which a pool reads too."""
+        inside = (name for name in self._reads if not os.path.isabs(name))
+        return tuple(sorted(name for name in inside if ("code", name) not in self._facts))
 
     def add(self, kind: str, name: str = "") -> str:
         if re.search("[\ud800-\udfff]", name):

@@ -73,6 +73,7 @@ def test_a_pool_of_the_scripts_own_function(lab, method):
         """
     )
     assert (lab.x(), lab.remarks) == ([11, 12], {})
+    assert lab.runs["one"].reads == ("n.txt",)
     assert lab.run() == {}
     lab.write("n.txt", "20")
     assert lab.x() == [21, 22]

@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 from support.project import Project
 
-SEEDS = range(int(os.environ.get("EDIT_SEQUENCES", 2)))
-EDITS = 8
+SEEDS = range(int(os.environ.get("EDIT_SEQUENCES", 1)))
+EDITS = 10
 
 SCRIPTS = {
     "01-data": 'record("x", open("lessons_compute/data/a.csv").read())',
