@@ -16,5 +16,6 @@ PROBLEMS = 500  # in one file
 # Values, footnotes, tables and sliders repeat things, so a short lesson can make a vast page.
 FILLED_BYTES = 50_000_000
 PIECE_BYTES = 100  # what a paragraph, value, link or run of text counts for, besides its words
-CELL_BYTES = 40  # and a cell of a recorded table
+CELL_BYTES = 40  # a cell of a recorded table
+STATE_BYTES = 2_000  # a slider's state, which is a file of its own
 CARRIED_BYTES = 15_000_000  # of helpers and data inside a notebook download, compressed

@@ -31,6 +31,10 @@ class Notes:
         if self.weight > limits.FILLED_BYTES:
             raise self.too_large(line)
 
+    def too_deep(self, line: int) -> Failed:
+        message = f"this is nested more than {limits.NESTING} levels deep"
+        return self.stop(line, message, "look for something that was not closed")
+
     def too_large(self, line: int) -> Failed:
         return self.stop(
             line,

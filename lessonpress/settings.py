@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-_WEB = r"https?://[\w.~%:@-]+([/?#]\S*)?"
+_WEB = r"https?://[\w.~%:@-]+([/?#][^\s\"<>\\]*)?"
 WebAddress = Annotated[str, Meta(pattern=rf"^{_WEB}$", description="an https address")]
 Address = Annotated[
     str,

@@ -29,7 +29,8 @@ def scan_page(output: Output, shelf: Shelf) -> tuple[list[str], list[tuple[str, 
                 elif value and name in ("href", "src") and not re.match(r"[^/#?]*:|\s*//", value):
                     links[_site_path(output.path, value)] = None
 
-    Scanner().feed(re.sub(_PLAIN_TAG, "", shelf.get(output.blob).decode(errors="replace")))
+    html = re.sub(_PLAIN_TAG, "", shelf.get(output.blob).decode(errors="replace"))
+    Scanner().feed(html.replace("<![", "<!"))  # a comment to browsers; this parser may raise on it
     return ids, list(links)
 
 

@@ -62,9 +62,10 @@ def notebook_cells(path: str, data: bytes) -> list[NotebookCell]:
         raise Failed(Problem(path, line, "this notebook is not UTF-8 text", RESAVE)) from None
     try:
         notebook = msgspec.convert(json.loads(text), _Notebook)
+        msgspec.json.encode(notebook)  # JSON can spell half a character, which no page can hold
     except json.JSONDecodeError as error:
         raise Failed(_not_json(path, error)) from None
-    except (msgspec.ValidationError, RecursionError) as error:
+    except (msgspec.ValidationError, ValueError, RecursionError) as error:
         raise Failed(_misshapen(path, str(error))) from None
     kernel = notebook.metadata and notebook.metadata.kernelspec
     if kernel and not kernel.language.lower().startswith(("python", "ipython")):

@@ -44,10 +44,13 @@ class _Citations:
                     self.footnotes[label] = replace(node, children=()), audience
                 self.sizes.setdefault(label, sum(map(_size, walk(node.children))))
 
-    def placed(self, nodes: Iterable[Node], audience: Audience) -> tuple[Node, ...]:
-        return tuple(self._place(n, audience) for n in nodes if n.kind not in _DEFINITIONS)
+    def placed(self, nodes: Iterable[Node], audience: Audience, depth: int) -> tuple[Node, ...]:
+        return tuple(self._place(n, audience, depth) for n in nodes if n.kind not in _DEFINITIONS)
 
-    def _place(self, node: Node, audience: Audience) -> Node:
+    def _place(self, node: Node, audience: Audience, depth: int) -> Node:
+        # A footnote's blocks now lie inside those around its mark.
+        if depth > (limits.NESTING if "options" in node.data else 2 * limits.NESTING):
+            raise self.notes.too_deep(node.line)
         if node.kind == "footnote":
             if node.text not in self.footnotes:
                 hint = nearest(node.text, self.footnotes, f'add a line "[^{node.text}]: …"')
@@ -61,8 +64,8 @@ class _Citations:
             self.notes.weigh(node.line, len(node.data["href"]) + len(node.data["title"]))
         if not (node.children or node.title):
             return node
-        children = self.placed(node.children, inside(node, audience))
-        title = self.placed(node.title, audience)
+        children = self.placed(node.children, inside(node, audience), depth + 1)
+        title = self.placed(node.title, audience, depth + 1)
         return replace(node, children=children, title=title, data=dict(node.data))
 
     def _visible(self, defined: tuple[Node, Audience], citing: Node, audience: Audience) -> Node:
@@ -81,4 +84,4 @@ def _size(node: Node) -> int:
 
 
 def place_citations(nodes: tuple[Node, ...], notes: Notes) -> tuple[Node, ...]:
-    return _Citations(nodes, notes).placed(nodes, "free")
+    return _Citations(nodes, notes).placed(nodes, "free", 0)

@@ -9,20 +9,13 @@ from markdown_it.token import Token
 
 from lessonpress import limits
 from lessonpress.document import Node
-from lessonpress.notes import Notes
 from lessonpress.parse.markdown import TooManyTokens, inline_tokens
 from lessonpress.parse.mathml import typeset
 from lessonpress.parse.placeholders import split
 from lessonpress.parse.raw_html import raw_html
-from lessonpress.problems import Failed
 
 _TEXT = frozenset({"text", "text_special", "softbreak"})
 _SCRIPT = re.compile(r"<(/?)(?:script|style)[\s>]", re.IGNORECASE)
-
-
-def too_deep(notes: Notes, line: int) -> Failed:
-    message = f"this is nested more than {limits.NESTING} levels deep"
-    return notes.stop(line, message, "look for something that was not closed")
 
 
 def inlines(text: str, line: int, env: dict[str, Any]) -> tuple[Node, ...]:
@@ -63,7 +56,7 @@ def _nodes(
             opened.append((token, line, nodes))
             nodes = []
             if len(opened) > limits.NESTING:
-                raise too_deep(env["notes"], line)
+                raise env["notes"].too_deep(line)
         elif token.nesting == -1:
             opener, start, outer = opened.pop()
             is_link = opener.type == "link_open"

@@ -47,8 +47,11 @@ def typeset(pieces: Sequence[Node], display: bool, macros: dict[str, str] | None
         cause = re.sub(r"(?<!^)(?=[A-Z])", " ", type(error).__name__.removesuffix("Error")).lower()
         hint = "check its TeX; write \\$ for a dollar sign that starts no formula"
         raise Mistake(f"this formula cannot be typeset ({cause})", hint) from None
-    respell(element)
-    return _markup(element)
+    try:
+        respell(element)
+        return _markup(element)
+    except RecursionError:
+        raise Mistake("this formula is nested too deeply", "give its parts names") from None
 
 
 def fill_holes(mathml: str, pieces: Sequence[Node]) -> str:

@@ -11,7 +11,7 @@ from lessonpress import limits
 from lessonpress.blocks import BLOCKS
 from lessonpress.document import Node
 from lessonpress.notes import Notes
-from lessonpress.parse.inlines import formula, inlines, too_deep
+from lessonpress.parse.inlines import formula, inlines
 from lessonpress.parse.markers import read_arguments
 from lessonpress.parse.placeholders import split
 from lessonpress.parse.raw_html import raw_html
@@ -61,7 +61,7 @@ class TreeBuilder:
         if _is_private(token):
             self._outer_macros.append(dict(self.env.get("macros", {})))
         if len(self._opened) > limits.NESTING:
-            raise too_deep(self.notes, line)
+            raise self.notes.too_deep(line)
 
     def _close(self) -> None:
         children = tuple(self._nodes)

@@ -58,6 +58,7 @@ class Scope:
         return self._results
 
     def having(self, **names: Any) -> "Scope":
+        self.notes.weight += limits.STATE_BYTES
         inner = copy(self)
         inner.values = ChainMap(names, self.values)  # type: ignore[arg-type]
         return inner

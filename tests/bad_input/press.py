@@ -1,0 +1,99 @@
+"""The build's own stages with no disk and no script process, for trying thousands of lessons."""
+
+from pathlib import Path
+
+from msgspec import Struct, msgpack
+
+from lessonpress.cache.blobs import Blob, Shelf, digest
+from lessonpress.check import check
+from lessonpress.cut import cut
+from lessonpress.load import LessonFiles, Project
+from lessonpress.load.sources import Source
+from lessonpress.parse import parse
+from lessonpress.problems import Failed
+from lessonpress.render import render
+from lessonpress.resolve import resolve
+from lessonpress.results import Record, Results, Run, Script
+
+ROOT = Path(__file__).parent / "no-such-project"
+_kept = {}  # the theme, which is the same for every lesson
+
+
+class _Shelf(Shelf):
+    def __init__(self):
+        self.files = dict(_kept.get("files", {}))
+
+    def put(self, data):
+        blob = Blob(digest(data), digest(data))
+        self.files[blob] = data
+        return blob
+
+    def get(self, blob):
+        return self.files[blob]
+
+
+class Memo:
+    """Results still pass through msgpack, as they do on their way to the cache."""
+
+    root = ROOT
+
+    def __init__(self):
+        self.shelf = _Shelf()
+
+    def map(self, step, jobs, kind):
+        return [self.call(step, job, kind) for job in jobs]
+
+    def call(self, step, job, kind):
+        if step.__name__ != "prepare_theme":
+            msgpack.encode(job)
+            return msgpack.decode(msgpack.encode(step(job, self.shelf)), type=kind)
+        if not _kept:
+            shelf = _Shelf()
+            _kept.update(theme=step(job, shelf), files=shelf.files)
+        self.shelf.files |= _kept["files"]
+        return _kept["theme"]
+
+
+class Pressed(Struct):
+    problems: list
+    free: dict[str, bytes]
+    paid: dict[str, bytes]
+
+    @property
+    def prose(self):
+        body = self.free["trees/one/index.html"].decode().split('<div class="prose">', 1)[1]
+        return body.rsplit('</div>\n<footer class="lesson-footer"', 1)[0].strip()
+
+    @property
+    def said(self):
+        return "\n".join(f"{problem} ({problem.hint})" for problem in self.problems)
+
+
+def press(body, records=None, cells=(), front="title: One", notebook=False):
+    """One lesson, as the public edition. With `notebook`, `body` is the whole file."""
+    path = f"content/trees/01-one.{'ipynb' if notebook else 'md'}"
+    script = Script(path if notebook else "lessons_compute/trees/01-one.py")
+    text = body if notebook else f"---\n{front}\n---\n{body}\n"
+    project = Project(
+        ROOT,
+        Source("content/site.yml", b"title: Site"),
+        {"trees": Source("content/trees/course.yml", b"title: Trees")},
+        (LessonFiles("trees", "one", Source(path, text.encode()), script),),
+        (),
+        (),
+    )
+    memo = Memo()
+    recorded = {key: Record(value, f"{script.path}:1") for key, value in (records or {}).items()}
+    runs = {script.path: Run(memo.shelf.store(Results(recorded, cells=tuple(cells))))}
+    try:
+        parsed = parse(project, memo, drafts=False)
+        resolved = resolve(parsed, runs, memo)
+        rendered = render(cut(resolved, "public", memo), (), True, memo)
+        unsound = check(resolved, rendered, memo)
+    except Failed as failed:  # past a limit
+        return Pressed(list(failed.problems), {}, {})
+    problems = [*parsed.problems, *resolved.problems, *rendered.problems, *unsound]
+    files = {False: {}, True: {}}
+    for output in rendered.outputs:
+        files[output.paid][output.path] = memo.shelf.get(output.blob)
+    return Pressed(problems, files[False], files[True])
