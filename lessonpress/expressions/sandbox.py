@@ -1,7 +1,7 @@
 """Evaluates expressions over recorded values, in Jinja's sandbox."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 from jinja2 import StrictUndefined, Undefined, nodes
@@ -11,7 +11,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from lessonpress import limits
 from lessonpress.expressions.functions import FUNCTIONS
-from lessonpress.expressions.syntax import function_name, names_in, read_expression
+from lessonpress.expressions.syntax import function_name, lookup_steps, names_in, read_expression
 from lessonpress.problems import Mistake, listed, nearest
 
 
@@ -66,10 +66,10 @@ _SANDBOX.globals = {function_name(name): function for name, function in FUNCTION
 
 def evaluate(expression: str, values: Mapping[str, Any]) -> Any:
     """`values` holds every name that the expression reads."""
-    tree = read_expression(expression)
-    if isinstance(tree, nodes.Name):  # most placeholders; compiling costs far more
-        return values[tree.name]
     try:
+        # Most placeholders only look a value up, and compiling them would cost ten times more.
+        if steps := lookup_steps(read_expression(expression)):
+            return reduce(_SANDBOX.getitem, steps[1:], values[steps[0]])
         result = _compiled(expression)({name: values[name] for name in names_in(expression)})
     except Mistake as mistake:
         raise Mistake(f'{mistake.message} in "{expression}"', mistake.hint) from None

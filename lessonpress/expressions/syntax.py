@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import Any
 
 from jinja2 import Environment, TemplateSyntaxError, nodes
 from jinja2.parser import Parser
@@ -122,21 +123,24 @@ def names_in(text: str) -> tuple[str, ...]:
 
 def references(node: nodes.Node) -> list[str]:
     """Each value that an expression looks up, as text: `sweep[2].test`, `baseline`."""
-    if spelt := _spelt(node):
-        return [] if spelt.startswith("__") else [spelt]
-    return [found for child in node.iter_child_nodes() for found in references(child)]
+    if not (steps := lookup_steps(node)):
+        return [found for child in node.iter_child_nodes() for found in references(child)]
+    spelt = (f".{step}" if str(step).isidentifier() else f"[{step!r}]" for step in steps[1:])
+    return [] if steps[0].startswith("__") else [steps[0] + "".join(spelt)]
 
 
-def _spelt(node: nodes.Node) -> str:
+def lookup_steps(node: nodes.Node) -> tuple[Any, ...]:
+    """`sweep[2].test` as ("sweep", 2, "test"); empty for an expression that does more."""
     match node:
         case nodes.Name():
-            return node.name
-        case nodes.Getattr() if owner := _spelt(node.node):
-            return f"{owner}.{node.attr}"
-        case nodes.Getitem(arg=nodes.Const(value=key)) if owner := _spelt(node.node):
-            return f"{owner}[{key!r}]"
-        case nodes.Getitem(arg=nodes.Neg(node=nodes.Const(value=key))) if owner := _spelt(
-            node.node
-        ):
-            return f"{owner}[-{key!r}]"
-    return ""
+            return (node.name,)
+        case nodes.Getattr(attr=step) | nodes.Getitem(arg=nodes.Const(value=step)):
+            return _then(node.node, step)
+        case nodes.Getitem(arg=nodes.Neg(node=nodes.Const(value=int(from_end)))):
+            return _then(node.node, -from_end)
+    return ()
+
+
+def _then(owner: nodes.Node, step: Any) -> tuple[Any, ...]:
+    steps = lookup_steps(owner)
+    return steps and (*steps, step)
