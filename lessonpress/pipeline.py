@@ -38,9 +38,9 @@ class Request(Struct, frozen=True):
 class Built(Struct, frozen=True):
     resolved: Resolved
     outputs: tuple[Output, ...]
-    left_out: bool  # there are paid sections, and no keys to publish them with
-    changed: bool
-    moved: tuple[Problem, ...]  # sentences whose values differ from the last build's
+    left_out: bool = False  # there are paid sections, and no keys to publish them with
+    changed: bool = False
+    moved: tuple[Problem, ...] = ()  # sentences whose values differ from the last build's
 
 
 class Unsound(Failed):
@@ -91,24 +91,28 @@ def in_session(memo: Memo, work: Callable[[], T], whole: bool = True) -> T:
 def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Built:
     edition = request.edition
     vault = open_vault(memo.root, request.free_only) if edition == "public" else None
+    selling = vault is not None
     project = load(memo.root)
     runner.prepare(project.scripts, _forced(project, request.force))  # imports while we parse
     parsed = parse(project, memo, drafts=edition == "preview")
     report(parsed.problems)
+    if runner.is_importing:
+        # On the idle core: pages that need no script get made, and the rest get rehearsed.
+        early = resolve(parsed, runner.so_far(parsed.scripts), memo)
+        render(cut(early, edition, memo), project.templates, selling, memo)
     runs = runner.run(parsed.scripts, skip=parsed.held_back)
     resolved = resolve(parsed, runs, memo)
     sections = cut(resolved, edition, memo)
-    rendered = render(sections, project.templates, vault is not None, memo)
+    rendered = render(sections, project.templates, selling, memo)
     unsound = check(resolved, rendered, memo) + stray_keys(rendered.outputs, memo)
     if problems := (*parsed.problems, *resolved.problems, *rendered.problems, *unsound):
-        raise Unsound(problems, Built(resolved, rendered.outputs, False, False, ()))
+        raise Unsound(problems, Built(resolved, rendered.outputs))
     free = [output for output in rendered.outputs if not output.paid]
     paid = [output for output in rendered.outputs if output.paid]
     outputs = (*free, *(seal_outputs(vault, paid, memo) if vault else ()))
     changed = write(outputs, request.out, edition, memo) if request.out else False
-    return Built(
-        resolved, outputs, bool(paid) and not vault, changed, moved_sentences(resolved, memo)
-    )
+    moved = moved_sentences(resolved, memo)
+    return Built(resolved, outputs, bool(paid) and not selling, changed, moved)
 
 
 def _forced(project: Project, wanted: str) -> Collection[str]:

@@ -26,6 +26,7 @@ class Runner:
         self._listener, self._time_limit = listener, time_limit
         self._store = Store(self.root)
         self._prepared = False
+        self.is_importing = False  # after `prepare`: no script can start for a moment
         # The build under way: each script is in one of these, by its path.
         self._fresh: dict[str, Entry] = {}
         self._reasons: dict[str, str] = {}
@@ -50,15 +51,17 @@ class Runner:
         if not self._prepared:
             self.prepare(scripts)
         self._prepared = False
-        ran = self._compute(scripts, skip)
+        return self.so_far(scripts, ran=self._compute(scripts, skip))
+
+    def so_far(self, scripts: Sequence[Script], ran: Collection[str] = ()) -> dict[str, Run]:
+        """The results that are known now."""
         return {
             path: self._fresh[path].run(path in ran) if path in self._fresh else Run(None)
             for path in (script.path for script in scripts)
         }
 
     def _get_ready(self, stale: list[Script]) -> None:
-        if stale:
-            self._schedule.load_for(stale)
+        self.is_importing = bool(stale) and self._schedule.load_for(stale)
 
     def _compute(self, scripts: Sequence[Script], skip: Collection[str]) -> set[str]:
         ran: set[str] = set()

@@ -10,6 +10,7 @@ from threading import Thread
 
 from msgspec.structs import replace
 
+from lessonpress.compute.environment import start_method
 from lessonpress.compute.facts import Survey
 from lessonpress.compute.listener import Listener
 from lessonpress.compute.outcome import moved_so_far, outcome
@@ -68,10 +69,11 @@ class Schedule:
         running = (started for started in self.started.values() if not started.cancelled)
         return {started.task.script.path for started in running} | self._waiting.keys()
 
-    def load_for(self, scripts: Iterable[Script]) -> None:
-        """Start importing for the script that would run first."""
-        tasks = (self._task(script, "") for script in scripts)
-        self._parents.loading(min(tasks, key=Task.rank).wants)
+    def load_for(self, scripts: Iterable[Script]) -> bool:
+        """Start importing for the script that would run first; say if that will take a while."""
+        wanted = min((self._task(script, "") for script in scripts), key=Task.rank).wants
+        self._parents.loading(wanted)
+        return start_method() == "fork" and bool(wanted.libraries - {"numpy"})
 
     def stand_by(self, scripts: Iterable[Script]) -> None:
         """Have parents ready for whichever script is edited next."""

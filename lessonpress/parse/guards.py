@@ -19,7 +19,7 @@ _NO_WALL_INSIDE = ("slider", "quiz", "tree", "figure", "table", "definition", "f
 
 def check_private_lines(text: str, tokens: Sequence[Token], notes: Notes) -> None:
     """Every `::: pro` or `::: instructor` must open a block, or be quoted as code."""
-    if not _PRIVATE.search(text):
+    if "::" not in text and "：：" not in text:
         return
     understood: set[int] = set()
     raw: set[int] = set()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from html import escape, unescape
 from typing import TYPE_CHECKING
 
+from lessonpress.cache.scraps import remembered
 from lessonpress.document import Node
 from lessonpress.parse.macros import with_macros
 from lessonpress.problems import Mistake
@@ -29,10 +30,6 @@ _PAIRS = {"mfrac": 2, "msub": 2, "msup": 2, "msubsup": 3, "mroot": 2}
 
 
 def typeset(pieces: Sequence[Node], display: bool, macros: dict[str, str] | None = None) -> str:
-    from latex2mathml.converter import convert_to_element
-
-    from lessonpress.parse.mathml_core import respell
-
     tex = "".join(
         chr(_FIRST_HOLE + index) if piece.kind == "placeholder" else _as_written(piece)
         for index, piece in enumerate(pieces)
@@ -40,7 +37,15 @@ def typeset(pieces: Sequence[Node], display: bool, macros: dict[str, str] | None
     bare = re.sub(r"\\.", "", tex)
     if bare.count("{") != bare.count("}"):
         raise Mistake("this formula's braces do not match", "close each { with a }")
-    tex = with_macros(tex, {} if macros is None else macros)
+    return _mathml(with_macros(tex, {} if macros is None else macros), display)
+
+
+@remembered
+def _mathml(tex: str, display: bool) -> str:
+    from latex2mathml.converter import convert_to_element
+
+    from lessonpress.parse.mathml_core import respell
+
     try:
         element = convert_to_element(_supported(tex), display="block" if display else "inline")
     except Exception as error:  # the library raises a class of its own for each fault, and others

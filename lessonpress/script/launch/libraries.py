@@ -18,6 +18,10 @@ def preload(modules: Iterable[str]) -> None:
                 import_module(name)
                 if name == "matplotlib":
                     warm_up()
+                if name in ("pandas", "sklearn") and _loaded >= {"pandas", "sklearn"}:
+                    # scikit-learn imports more when it meets its first DataFrame.
+                    frame = import_module("pandas").DataFrame({"x": [0.0]})
+                    import_module("sklearn.utils").check_array(frame)
 
 
 def reseed() -> None:
