@@ -66,7 +66,7 @@ def may_see(reader: Audience, content: Audience) -> bool:
     return AUDIENCES.index(reader) >= AUDIENCES.index(content)
 
 
-_SPOKEN = frozenset({"text", "code", "value"})
+SPOKEN = frozenset({"text", "code", "value"})
 _RUN_ON = frozenset({"em", "strong", "s", "link", "term", "maths", "raw"})
 _ASIDE = frozenset({"footnote", "pro", "instructor"})
 
@@ -79,7 +79,7 @@ def plain(nodes: Iterable[Node]) -> str:
 def _words(nodes: Iterable[Node]) -> str:
     words = []
     for node in nodes:
-        if node.kind in _SPOKEN:
+        if node.kind in SPOKEN:
             words.append(node.text)
         elif node.kind in _RUN_ON:
             words.append(_words(node.children))

@@ -1,11 +1,12 @@
 """Reads a block's argument and options, which may hold placeholders."""
 
 import math
+from collections.abc import Collection
 from typing import Any
 
 from lessonpress.document import Node
 from lessonpress.parse.placeholders import PLACEHOLDER
-from lessonpress.problems import Mistake
+from lessonpress.problems import Mistake, listed, nearest
 from lessonpress.resolve.scope import Scope
 
 LARGEST = 2**53  # a browser holds no larger whole number exactly
@@ -47,3 +48,9 @@ def recorded_rows(node: Node, scope: Scope) -> list[dict[str, Any]]:
             "record a DataFrame, or a list of dicts, with at least one row",
         )
     return rows
+
+
+def check_column(node: Node, name: str, columns: Collection[str]) -> None:
+    if name not in columns:
+        hint = nearest(name, columns, f"its columns are {listed(columns)}")
+        raise Mistake(f'"{node.text}" has no column "{name}"', hint)

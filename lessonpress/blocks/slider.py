@@ -5,12 +5,12 @@ import json
 from msgspec.structs import replace
 
 from lessonpress import limits
-from lessonpress.blocks.options import option, recorded_rows
+from lessonpress.blocks.options import check_column, option, recorded_rows
 from lessonpress.cache.blobs import digest
 from lessonpress.document import Node
 from lessonpress.expressions.formats import check_format, show
 from lessonpress.notes import Notes
-from lessonpress.problems import Mistake, listed, nearest
+from lessonpress.problems import Mistake, listed
 from lessonpress.render.fragment import Fragment
 from lessonpress.resolve.scope import Scope
 
@@ -27,9 +27,7 @@ def resolve(node: Node, scope: Scope) -> Node:
         message = f"this slider has {len(rows):,} rows, and the limit is {limits.SLIDER_STATES:,}"
         raise Mistake(message, "record fewer")
     for row in rows:
-        if by not in row:
-            hint = nearest(by, row, f"its columns are {listed(row)}")
-            raise Mistake(f'"{node.text}" has no column "{by}"', hint)
+        check_column(node, by, row)
     spec = check_format(option(node, scope, "format"))
     labels = [show(row[by], spec, f'the column "{by}"') for row in rows]
     start = _start(option(node, scope, "start"), labels, [show(row[by]) for row in rows])

@@ -8,10 +8,9 @@ from typing import Any
 from markupsafe import Markup
 
 from lessonpress import limits
-from lessonpress.blocks.options import number_option, option, recorded_rows
+from lessonpress.blocks.options import check_column, number_option, option, recorded_rows
 from lessonpress.document import Node
 from lessonpress.expressions.formats import check_format, is_number, show
-from lessonpress.problems import Mistake, listed, nearest
 from lessonpress.render.fragment import Fragment
 from lessonpress.resolve.scope import Scope
 
@@ -63,9 +62,7 @@ def _columns(node: Node, scope: Scope, keys: list[str]) -> list[tuple[str, str, 
         else:
             key, spec = column["key"].strip(), column["format"] or ""
             heading = column["heading"] or key
-        if key not in keys:
-            hint = nearest(key, keys, f"its columns are {listed(keys)}")
-            raise Mistake(f'"{node.text}" has no column "{key}"', hint)
+        check_column(node, key, keys)
         columns.append((key, check_format(spec), heading))
     return columns
 

@@ -10,6 +10,8 @@ import click
 def init(folder: Path) -> None:
     """Make a small working project. Files that exist are kept."""
     import shlex
+    import subprocess
+    import sys
 
     from lessonpress.starter import installed_from, write_project
 
@@ -17,5 +19,6 @@ def init(folder: Path) -> None:
         click.echo(f"{'wrote' if written else 'kept '}  {folder / path}")
     if not installed_from():
         click.echo("\nBefore using CI, say in requirements.txt where Lessonpress comes from.")
-    click.echo(f"\nNext:\n  cd {shlex.quote(str(folder))}")
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    click.echo(f"\nNext:\n  {join(['cd', str(folder)])}")
     click.echo("  lessonpress serve    # preview as you write\n  python -m build      # publish")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from lessonpress.cli.terminal import count
 from lessonpress.load.root import find_root
 from lessonpress.paywall import manage, private
 from lessonpress.paywall.entries import open_licences
@@ -26,7 +27,7 @@ def keys() -> None:
 
 
 @keys.command()
-@click.argument("count", type=click.IntRange(1, MOST_KEYS))
+@click.argument("number", metavar="COUNT", type=click.IntRange(1, MOST_KEYS))
 @click.option(
     "--out",
     required=True,
@@ -34,12 +35,12 @@ def keys() -> None:
     metavar="FILE",
     help="A new file for the keys, one to a line.",
 )
-def new(count: int, out: Path) -> None:
+def new(number: int, out: Path) -> None:
     """Make COUNT keys to upload to a shop."""
     root = find_root()
     first = not (root / LEDGER).exists()
-    manage.mint_keys(root, count, out)
-    click.echo(f"Wrote {_keys(count)} to {click.format_filename(out)}, which git ignores.")
+    manage.mint_keys(root, number, out)
+    click.echo(f"Wrote {count(number, 'key')} to {click.format_filename(out)}, which git ignores.")
     _next(first, COMMIT, DEPLOY, TRY, f"Upload {click.format_filename(out)} to your shop.")
 
 
@@ -50,11 +51,11 @@ def import_(file: Path) -> None:
     root = find_root()
     first = not (root / LEDGER).exists()
     added, known, revoked = manage.import_keys(root, file)
-    click.echo(f"Imported {_keys(added)}.")
+    click.echo(f"Imported {count(added, 'key')}.")
     if known:
-        click.echo(f"Already in the ledger: {_keys(known)}.")
+        click.echo(f"Already in the ledger: {count(known, 'key')}.")
     if revoked:
-        click.echo(f"Revoked before, and still revoked: {_keys(revoked)}.")
+        click.echo(f"Revoked before, and still revoked: {count(revoked, 'key')}.")
     if private.is_committed(file):
         click.echo(
             f"Git already tracks {click.format_filename(file)}: use `git rm --cached` on it."
@@ -92,7 +93,7 @@ def list_(show: bool) -> None:
             live, revoked = counts[name, False], counts[name, True]
             click.echo(f"{name:<19}{batch.origin:<9}{live:>8,}{revoked:>9,}")
         total, revoked = len(ledger.keys), len(ledger.revoked)
-        click.echo(f"{_keys(total)}: {total - revoked:,} live, {revoked:,} revoked.")
+        click.echo(f"{count(total, 'key')}: {total - revoked:,} live, {revoked:,} revoked.")
 
 
 @keys.command("rotate-secret")
@@ -102,10 +103,6 @@ def rotate_secret() -> None:
     click.echo(f"The new secret is in {SECRET}; {kept} keeps the old one for older branches.")
     here = ", in this shell too" if os.environ.get(VARIABLE) else ""
     _next(False, f"Update your backup, and {VARIABLE} wherever it is set{here}.", COMMIT, DEPLOY)
-
-
-def _keys(count: int) -> str:
-    return "1 key" if count == 1 else f"{count:,} keys"
 
 
 def _next(new_secret: bool, *steps: str) -> None:

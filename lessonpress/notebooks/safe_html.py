@@ -8,19 +8,9 @@ NEEDS_MORE = re.compile(
     r"<(script|iframe|video|audio|svg)\b|<img[^>]+src=[\"']?(?!data:|[\"'])", re.I
 )
 # Headings and landmarks would join the page's own outline.
-TAGS = nh3.ALLOWED_TAGS - {
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "article",
-    "aside",
-    "header",
-    "footer",
-}
-TAGS -= {"nav", "map", "area", "center", "tt", "strike", "acronym", "hgroup"}
+TAGS = nh3.ALLOWED_TAGS - {"h1", "h2", "h3", "h4", "h5", "h6"}
+TAGS -= {"article", "aside", "header", "footer", "nav"}
+TAGS -= {"map", "area", "center", "tt", "strike", "acronym", "hgroup"}
 ATTRIBUTES = {
     "a": {"href"},
     "td": {"colspan", "rowspan"},

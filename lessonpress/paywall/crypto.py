@@ -1,4 +1,4 @@
-"""The two constructions of format version 1. `theme/js/*-unlock-crypto.js` is their other half."""
+"""The two constructions of format version 1. `theme/js/01-unlock-format.js` is their other half."""
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM

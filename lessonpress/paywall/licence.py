@@ -1,4 +1,4 @@
-"""A licence key as people see and type it. `theme/js/*-unlock-crypto.js` reads it the same way."""
+"""A licence key as people see and type it. `theme/js/01-unlock-format.js` reads it the same way."""
 
 import re
 import secrets

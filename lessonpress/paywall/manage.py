@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock
-
 from lessonpress.cache.blobs import CACHE
+from lessonpress.cache.lock import locked
 from lessonpress.paywall import private
 from lessonpress.paywall.crypto import licence_id
 from lessonpress.paywall.entries import batch_lines, open_licences, opening_lines, rotation_line
@@ -124,7 +123,7 @@ def _changing(root: Path) -> Iterator[None]:
     """One command at a time, so that neither loses the other's lines."""
     try:
         (root / CACHE).mkdir(exist_ok=True)
-        with FileLock(root / CACHE / "keys.lock"):
+        with locked(root / CACHE / "keys.lock"):
             yield
     except OSError as error:
         path = Path(error.filename2 or error.filename or LEDGER)

@@ -1,4 +1,4 @@
-"""The bytes under `pro/`. `theme/js/*-unlock-crypto.js` reads them.
+"""The bytes under `pro/`. `theme/js/01-unlock-format.js` reads them.
 
     pro/slots.bin    "LPK" 1, site id (16), key-id (8), live keys (4), revoked keys (4),
                      the product (counted), the lengths of a shop's own keys (counted),

@@ -6,9 +6,9 @@ from typing import Any
 
 from lessonpress.cache.blobs import Shelf
 from lessonpress.results import CellOutput
-from lessonpress.script import session
-from lessonpress.script.figures.saving import figure_of, is_blank, shelved
+from lessonpress.script.figures.finished import figure_of, is_blank, shelved
 from lessonpress.script.frames import frame_of
+from lessonpress.script.places import Places
 
 # In order of preference.
 RICH = {
@@ -25,10 +25,12 @@ BETTER_AS_TEXT = ("sklearn", "xarray")
 INTERACTIVE = ("plotly", "altair", "bokeh", "ipywidgets", "folium")
 
 
-def output_for(value: Any, shelf: Shelf, asked: bool, raw: bool = False) -> CellOutput | None:
+def output_for(
+    value: Any, shelf: Shelf, places: Places, asked: bool, raw: bool = False
+) -> CellOutput | None:
     """`asked` tells `display(value)` from a last expression, which is often there by accident."""
     if raw:
-        return _rich(value, {}, shelf) or CellOutput("text", value.get("text/plain", ""))
+        return _rich(value, {}, shelf, places) or CellOutput("text", value.get("text/plain", ""))
     if "matplotlib.figure" in sys.modules:
         figure = figure_of(value)
         if figure is not None and (asked or figure is value):
@@ -40,12 +42,12 @@ def output_for(value: Any, shelf: Shelf, asked: bool, raw: bool = False) -> Cell
         return CellOutput("frame", frame=frame_of(value))
     makers = {kind.__module__.partition(".")[0] for kind in type(value).__mro__}
     if not makers.isdisjoint(INTERACTIVE):
-        session.tell("an interactive output cannot go on a page, and is left out")
+        places.tell("an interactive output cannot go on a page, and is left out")
         return None
     if makers.isdisjoint(BETTER_AS_TEXT) and not isinstance(value, type):
         bundle, sizes = _bundle(value)
         if bundle:
-            return _rich(bundle, sizes, shelf)
+            return _rich(bundle, sizes, shelf, places)
     return CellOutput("text", _text(value))
 
 
@@ -79,7 +81,9 @@ def _bundle(value: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     return bundle, about or {}
 
 
-def _rich(bundle: Mapping[str, Any], about: Mapping[str, Any], shelf: Shelf) -> CellOutput | None:
+def _rich(
+    bundle: Mapping[str, Any], about: Mapping[str, Any], shelf: Shelf, places: Places
+) -> CellOutput | None:
     kind = next((kind for kind in RICH if bundle.get(kind)), "")
     if kind.startswith("image/"):
         from lessonpress.script.figures.pictures import framed
@@ -89,7 +93,7 @@ def _rich(bundle: Mapping[str, Any], about: Mapping[str, Any], shelf: Shelf) -> 
         from lessonpress.notebooks.safe_html import NEEDS_MORE, safe_html
 
         if NEEDS_MORE.search(bundle[kind]):
-            session.tell("scripts, frames and outside media in this output are left out")
+            places.tell("scripts, frames and outside media in this output are left out")
         return CellOutput("html", safe_html(bundle[kind]))
     if kind:
         return CellOutput("markdown" if kind == "text/markdown" else "latex", bundle[kind])

@@ -41,8 +41,9 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
             for index, (_, top) in enumerate(program.cells)
             if (is_notebook or top.label) and not top.hidden
         }
-        outputs = Outputs(printed, shelf, showable)
-        build = session.running = session.Session(shelf, Places(root, script.path), outputs)
+        places = Places(root, script.path)
+        outputs = Outputs(printed, shelf, places, showable)
+        build = session.running = session.Session(shelf, places, outputs)
         vars(builtins)[HOOKS] = outputs
         try:
             act_like_jupyter(outputs, namespace if is_notebook else {})
@@ -54,7 +55,7 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
                     raise
             outputs.finish_cell()
         except (Exception, SystemExit) as error:
-            problem = build.places.problem(error)
+            problem = places.problem(error)
             detail = f"{problem.detail}{outputs.last_words()}".strip()
             raise Failed(replace(problem, detail=detail)) from None
     cells = tuple(

@@ -10,6 +10,7 @@ from lessonpress.cache.blobs import Shelf
 from lessonpress.problems import Mistake
 from lessonpress.results import CellOutput
 from lessonpress.script.display import output_for
+from lessonpress.script.places import Places
 from lessonpress.script.printed import Printed
 from lessonpress.script.wording import for_readers
 
@@ -17,8 +18,8 @@ MOST_OUTPUTS = 1_000
 
 
 class Outputs:
-    def __init__(self, printed: Printed, shelf: Shelf, showable: set[int]) -> None:
-        self.printed, self.shelf = printed, shelf
+    def __init__(self, printed: Printed, shelf: Shelf, places: Places, showable: set[int]) -> None:
+        self.printed, self.shelf, self.places = printed, shelf, places
         self.showable = showable  # no page can show the other cells, so nothing is drawn for them
         self.cell = -1
         self._cells: dict[int, list[CellOutput]] = defaultdict(list)
@@ -50,7 +51,7 @@ class Outputs:
     def show_value(self, value: object) -> None:
         """A cell's last expression."""
         if value is not None and self.cell in self.showable:
-            self._add(output_for(value, self.shelf, asked=False))
+            self._add(output_for(value, self.shelf, self.places, asked=False))
             self._mark_shown(value)
 
     def display(self, *values: object, raw: bool = False, clear: bool = False, **_: object) -> None:
@@ -58,7 +59,7 @@ class Outputs:
             self.clear()
         for value in values:
             if self.cell in self.showable:
-                self._add(output_for(value, self.shelf, asked=True, raw=raw))
+                self._add(output_for(value, self.shelf, self.places, asked=True, raw=raw))
                 self._mark_shown(value)
 
     def clear(self, wait: bool = False) -> None:

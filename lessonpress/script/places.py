@@ -38,6 +38,10 @@ class Places:
         frames = traceback.walk_stack(sys._getframe())
         return self._nearest(((f.f_code.co_filename, line) for f, line in frames), message, hint)
 
+    def tell(self, message: str) -> None:
+        """Say something to the author, and not to the page."""
+        print(self.here(message), file=sys.__stderr__, flush=True)
+
     def _nearest(
         self, frames: Iterable[tuple[str, int | None]], message: str, hint: str, detail: str = ""
     ) -> Problem:

@@ -34,7 +34,6 @@ FUTURE_FLAGS = __future__.annotations.compiler_flag
 
 class Piece(Struct, frozen=True):
     code: CodeType
-    cell: int = 0  # among all of a notebook's cells
     may_fail: bool = False
 
 
@@ -70,7 +69,7 @@ def compile_notebook(path: str, file: Path) -> Program:
             if not cell.skipped:
                 code = _compile_cell(path, number, index, cell, flags)
                 flags |= code.co_flags & FUTURE_FLAGS
-                pieces.append(Piece(code, number, cell.may_fail))
+                pieces.append(Piece(code, cell.may_fail))
         except Failed as failure:
             problems += failure.problems
     if problems:

@@ -44,9 +44,3 @@ def is_being_reimported() -> bool:
     """A spawned worker runs the script's top level again, only to find its functions."""
     workers = sys.modules.get("multiprocessing")
     return bool(workers and getattr(workers.current_process(), "_inheriting", False))
-
-
-def tell(message: str) -> None:
-    """Say something to the author, and not to the page."""
-    place = f"{running.places.here().place}: " if running else ""
-    print(f"{place}{message}", file=sys.__stderr__, flush=True)

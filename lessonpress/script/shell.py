@@ -11,6 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from lessonpress.cache.blobs import CACHE
 from lessonpress.problems import Mistake, nearest
 from lessonpress.script import session
 
@@ -128,7 +129,7 @@ class Shell:
 
         # Its profile goes in the cache, so that the author's own is neither read nor written.
         shelf = session.running.shelf if session.running else None
-        folder = str(shelf.root / ".lessonpress" / "ipython") if shelf else None
+        folder = str(shelf.root / CACHE / "ipython") if shelf else None
         return InteractiveShell(  # type: ignore[no-untyped-call]
             ipython_dir=folder,
             profile_dir=ProfileDir.create_profile_dir(folder),  # type: ignore[no-untyped-call]
@@ -138,4 +139,5 @@ class Shell:
 
 
 def _tell_not_run(command: str) -> None:
-    session.tell(f"not run during a build: {command}")
+    if session.running:
+        session.running.places.tell(f"not run during a build: {command}")

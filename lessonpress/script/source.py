@@ -36,13 +36,8 @@ class Heading(Struct, frozen=True):
 
 
 def code_cells(path: str, data: bytes) -> tuple[CodeCell, ...]:
-    """All that decides what a run gives: a notebook's prose, ids and outputs are not in it."""
-    if path.lower().endswith(".ipynb"):
-        return tuple(cell for _, cell in numbered_code(notebook_cells(path, data)))
-    from lessonpress.script.syntax import decode, parse
-
-    text = decode(path, data)
-    return split_script(text, parse(text, path))
+    """All that decides what a notebook's run gives: not its prose, ids or outputs."""
+    return tuple(cell for _, cell in numbered_code(notebook_cells(path, data)))
 
 
 def numbered_code(cells: list[NotebookCell]) -> Iterator[tuple[int, CodeCell]]:

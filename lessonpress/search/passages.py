@@ -6,10 +6,9 @@ from html import unescape
 
 from msgspec import Struct, convert
 
-from lessonpress.document import Node, plain
+from lessonpress.document import SPOKEN, Node, plain
 from lessonpress.results import Cell
 
-_SPOKEN = frozenset({"text", "code", "value"})
 _RUN_ON = frozenset({"em", "strong", "s", "link", "term"})
 # An excerpt must not give an answer away.
 _UNSEARCHED = frozenset({"option", "explanation", "answer", "claim", "comment"})
@@ -62,7 +61,7 @@ class _Reading:
     def _read(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
             kind = node.kind
-            if kind in _SPOKEN:
+            if kind in SPOKEN:
                 self.current.pieces.append(node.text)
             elif kind in _RUN_ON:
                 self._read(node.children or (Node("text", text="…"),))

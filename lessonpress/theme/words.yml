@@ -15,7 +15,6 @@ courses: Courses
 course: Course
 lessons: Lessons
 lesson: Lesson {number}
-lesson_of: Lesson {number} of {count}
 lesson_count: "{count} lessons"
 lesson_count_one: 1 lesson
 minutes: "{minutes} min"

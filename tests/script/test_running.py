@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from support.notebook import code, notebook
 
 from lessonpress.problems import Failed
-from lessonpress.script.source import code_cells, heading
+from lessonpress.script.source import heading, split_script
+from lessonpress.script.syntax import decode, parse
 
 SCRIPT = "lessons_compute/trees/01-one.py"
 
@@ -116,7 +117,8 @@ LINES += ['"""', "(", ")", "%time x", "!ls \\", "%%time", "", "@f", "def f():", 
 @given(st.lists(st.sampled_from(LINES), max_size=10))
 def test_cells_hold_every_line_but_their_markers_or_the_script_is_refused(lines):
     try:
-        cells = code_cells("a.py", "\n".join(lines).encode())
+        text = decode("a.py", "\n".join(lines).encode())
+        cells = split_script(text, parse(text, "a.py"))
     except Failed as failed:
         assert failed.problems[0].path == "a.py"
         return

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from lessonpress.cache.blobs import Shelf
 from lessonpress.problems import Mistake
-from lessonpress.results import Figure
 from lessonpress.script import session
+from lessonpress.script.figures.finished import figure_of, is_blank, shelved
 from lessonpress.script.figures.style import SIZE, STYLE
 
 if TYPE_CHECKING:
@@ -105,41 +104,3 @@ def _narrowed(figure: "matplotlib.figure.Figure", drawn_width: int) -> bool:
         figure.set_figwidth(max(width - excess / 0.9, 0.45 * width))
         return True
     return False
-
-
-def figure_of(thing: Any) -> "matplotlib.figure.Figure | None":
-    """The figure behind a Figure, an Axes, a seaborn grid or a scikit-learn Display."""
-    from matplotlib.figure import Figure
-
-    found = (thing, getattr(thing, "figure", None), getattr(thing, "figure_", None))
-    return next((figure for figure in found if isinstance(figure, Figure)), None)
-
-
-def is_blank(figure: "matplotlib.figure.Figure") -> bool:
-    drawn = (
-        ax.has_data()
-        or ax.texts
-        or ax.tables
-        or ax.artists
-        or ax.child_axes
-        or ax.get_title()
-        or ax.get_xlabel()
-        for ax in figure.axes
-    )
-    return not (any(drawn) or figure.texts or figure.images or figure.artists)
-
-
-def shelved(figure: "matplotlib.figure.Figure", shelf: Shelf) -> Figure:
-    from lessonpress.script.figures.renderer import draw
-
-    light, dark, width, height = draw(figure)
-    return Figure(shelf.put(light), shelf.put(dark), width, height, _description(figure))
-
-
-def _description(figure: "matplotlib.figure.Figure") -> str:
-    sentences = [figure.get_suptitle()]
-    for ax in figure.axes[:6]:
-        if ax.get_label() != "<colorbar>":
-            sentences += [ax.get_title(), ax.get_title("left")]
-            sentences.append(" / ".join(filter(None, (ax.get_ylabel(), ax.get_xlabel()))))
-    return ". ".join(dict.fromkeys(" ".join(text.split()) for text in sentences if text.strip()))
