@@ -8,7 +8,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from support.notebooks import downloaded, run
+from support.downloads import downloaded, run
 from support.project import Project
 
 from lessonpress.blocks import BLOCKS

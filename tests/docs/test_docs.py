@@ -1,42 +1,31 @@
-"""The manual's examples work, and its links lead somewhere."""
+"""The manual agrees with the code, and its links lead somewhere."""
 
 import re
 import shlex
-from pathlib import Path
 
 import pytest
 import yaml
+from docs.manual import PAGES, ROOT, fences, read
 from markdown_it import MarkdownIt
 
 from lessonpress.blocks import BLOCKS
 from lessonpress.cli import lessonpress
+from lessonpress.document import slugify
 from lessonpress.settings import CourseSettings, FrontMatter, SiteSettings
-
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-
-
-def read(name):
-    return (ROOT / "docs" / name).read_text("utf-8")
-
-
-def fences(text, language):
-    tokens = MarkdownIt().parse(text)
-    return [t.content for t in tokens if t.type == "fence" and t.info == language]
 
 
 def test_the_tutorial_works_as_written(project):
     text = read("tutorial.md")
     project.write("content/start/course.yml", "title: Start")
     project.lesson("The starter's lesson.", course="start")
-    assert project.command(*shlex.split(fences(text, "sh")[2])[1:])[0] == 0
+    assert project.command(*shlex.split(fences("tutorial.md", "sh")[2])[1:])[0] == 0
     for path, language in (
         ("lessons_compute/start/02-dice.py", "python"),
         ("content/start/02-dice.md", "markdown"),
     ):
         assert f"`{path}`" in text
         assert (project.root / path).exists()
-        project.write(path, fences(text, language)[0])
+        project.write(path, fences("tutorial.md", language)[0])
     status, printed = project.command("check", "--strict")
     assert status == 0, printed
     project.build()
@@ -46,8 +35,8 @@ def test_the_tutorial_works_as_written(project):
 def test_the_syntax_pages_examples_show_what_it_says(project):
     text = read("syntax.md")
     rows = re.findall(r"^\| `(\\?<<.*?)` \| `(.*?)` \|$", text, re.MULTILINE)
-    body = [f"{written};" for written, _ in rows] + fences(text, "markdown")
-    project.lesson("\n\n".join(body), fences(text, "python")[0])
+    body = [f"{written};" for written, _ in rows] + fences("syntax.md", "markdown")
+    project.lesson("\n\n".join(body), fences("syntax.md", "python")[0])
     project.build()
     assert len(rows) > 5
     assert project.text().startswith(" ".join(f"{shown};" for _, shown in rows))
@@ -71,14 +60,17 @@ def test_every_block_option_setting_and_command_is_documented():
 def test_each_hosts_steps_fit_the_starters_workflow():
     workflow = (ROOT / "lessonpress/starter/workflow.yml.in").read_text("utf-8")
     before = len(yaml.safe_load(workflow)["jobs"]["build"]["steps"])
-    hosts = fences(read("deploying.md"), "yaml")
+    hosts = fences("deploying.md", "yaml")
     assert len(hosts) == 3
     for steps in hosts:
         assert len(yaml.safe_load(workflow + steps)["jobs"]["build"]["steps"]) == before + 1
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_and_pictures_exist(page):
+def test_links_anchors_and_pictures_exist(page):
     html = MarkdownIt().enable("table").render(page.read_text("utf-8"))
-    targets = re.findall(r'<(?:a|img) [^>]*?(?:href|src)="([^"#:]+)[#"]', html)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r'<(?:a|img) [^>]*?(?:href|src)="([^"#:]*)#?([^":]*)"', html):
+        file = page.parent / target if target else page
+        assert file.exists()
+        if anchor:
+            assert anchor in map(slugify, re.findall(r"(?m)^#+ (.*)", file.read_text("utf-8")))

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.notebooks import downloaded, everything, sources
+from support.downloads import downloaded, everything, sources
 
 from lessonpress.download.jobs import Code
 from lessonpress.download.names import borrowed

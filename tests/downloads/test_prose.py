@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
-from support.notebooks import downloaded, sources
+from support.downloads import downloaded, sources
 from support.project import Project
 
 from lessonpress.download import escaping

@@ -9,7 +9,7 @@ from copy import deepcopy
 import nbformat
 import pytest
 from nbclient.exceptions import CellExecutionError
-from support.notebooks import carried, downloaded, run, sources
+from support.downloads import carried, downloaded, run, sources
 
 SCRIPT = """
 # %%

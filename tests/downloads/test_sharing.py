@@ -5,7 +5,7 @@ import random
 import shutil
 
 import pytest
-from support.notebooks import carried, downloaded, everything, read
+from support.downloads import carried, downloaded, everything, read
 
 from lessonpress import limits
 from lessonpress.download.sharing import matches
