@@ -12,7 +12,8 @@ from lessonpress.notes import Notes
 _PRIVATE = re.compile(r"(?:(?<![\w:])::|:::|：：)[^\S\n]*[{.]*(pro|instructor)(?![^\W_])", re.I)
 _CODE_SPAN = re.compile(r"(?<!`)(`++)(.*?[^`])\1(?!`)")
 _MARKER = re.compile(r"^[ \t]*:::+[ \t]*(\w*)", re.MULTILINE)
-_VERBATIM = re.compile(r"\s*<(?:!--|pre|script|style|textarea)", re.IGNORECASE)
+# HTML that quotes its lines on purpose. Left open, it swallows them by accident.
+_VERBATIM = re.compile(r"\s*<(?:!--.*-->|(pre|script|style|textarea)\b.*</\1)", re.I | re.DOTALL)
 # A wall cannot stand inside these, and what they hold is copied to other places.
 _NO_WALL_INSIDE = ("slider", "quiz", "tree", "figure", "table", "definition", "footnote_text")
 

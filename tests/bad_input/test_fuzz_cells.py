@@ -16,7 +16,7 @@ from bad_input.pieces import (
     joined,
 )
 from bad_input.press import press
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from support.notebook import code, notebook, prose, raw
 
@@ -79,6 +79,7 @@ def test_a_script(first, second, output):
         check_private(pressed)
 
 
+@example([], [prose("<script>\n::: note\n</pre>\n:::\n::: tip\n<script>\n:::")], [])
 @given(st.lists(cells, max_size=2), st.lists(cells, max_size=1), st.lists(cells, max_size=1))
 def test_a_notebook_with_a_paid_section(before, inside, after):
     paid = [prose("::: pro"), *inside, prose(PAID), code(f"'{PAID}'"), prose(":::")]
