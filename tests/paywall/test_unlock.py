@@ -1,7 +1,7 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from paywall.buyer import Buyer
 from playwright.sync_api import expect
+from support.audits import violations
 
 from lessonpress.paywall.licence import grouped, mint
 
@@ -266,5 +266,5 @@ def test_the_wall_is_accessible_on_a_phone(reader, sold):
     page = reader.open(sold.site, width=360, bypass_csp=True)
     enter(page, "wrong")
     expect_message(page, "mistyped")
-    assert Axe().run(page, ".wall").response["violations"] == []
+    assert violations(page, ".wall") == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

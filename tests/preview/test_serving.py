@@ -159,10 +159,12 @@ def test_beside_a_build_and_without_its_cache(project, serve):
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
 def test_ctrl_c_leaves_no_process(project, serve):
     project.lesson("Is << x >>.", HELD.format(n=1))
+    # A shell's background job ignores Ctrl-C, and so would all that it starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     preview = serve()
     running(project, preview, 1)
     assert "recomputed" in preview.shows("Is ")
     family = psutil.Process(preview.process.pid).children(recursive=True)
     preview.process.send_signal(signal.SIGINT)
-    assert preview.process.wait() == 0
+    assert preview.process.wait(60) == 0
     assert not any(process.is_running() for process in family)

@@ -5,24 +5,18 @@ import json
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from support.audits import layout_shift, violations
 from theme.actions import choose, search, unlock
 
 PAGES = ("", "trees/", "trees/one/", "trees/two/", "trees/glossary/", "404.html")
 LOOKS = [(width, scheme) for width in (360, 1280) for scheme in ("light", "dark")]
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 LIGHT, DARK = "rgb(253, 252, 249)", "rgb(23, 24, 28)"
-SHIFT = """() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => {
-  const observer = new PerformanceObserver(() => {});
-  observer.observe({ type: "layout-shift", buffered: true });
-  resolve(observer.takeRecords().reduce((sum, shift) => sum + shift.value, 0));
-})))"""
 
 
 def assert_sound(page, within=None):
-    results = Axe().run(page, within, {"runOnly": WCAG, "resultTypes": ["violations"]})
-    assert results.violations_count == 0, f"{page.url}\n{results.generate_report()}"
+    assert violations(page, within, runOnly=WCAG) == [], page.url
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
 
@@ -33,7 +27,7 @@ def test_every_kind_of_page_is_accessible_and_still(reader, sample, width, schem
     addresses += [reader.address(sample.instructor_site) + path for path in PAGES[1:3]]
     for address in addresses:
         page.goto(address)
-        assert page.evaluate(SHIFT) < 0.02, address
+        assert layout_shift(page) < 0.02, address
         assert_sound(page)
 
 
@@ -67,10 +61,10 @@ def test_nothing_moves_when_the_script_is_late(reader, sample):
     for path in ("trees/", "trees/one/"):
         page.goto(reader.address(sample.site) + path, wait_until="commit")
         page.locator("h1").wait_for()
-        page.evaluate(SHIFT)
+        layout_shift(page)
         held.pop().continue_()
         page.wait_for_load_state()
-        assert page.evaluate(SHIFT) < 0.02, path
+        assert layout_shift(page) < 0.02, path
 
 
 def test_a_lesson_loads_at_most_30_kb_of_css_and_javascript(reader, sample):

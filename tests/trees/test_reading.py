@@ -1,8 +1,8 @@
 """Trees in Chromium: steps, folds, and a layout that holds at any width."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from support.audits import layout_shift, violations
 
 SEEN = """cards => cards.filter((card) => card.checkVisibility({opacityProperty: true})).length"""
 # Cards that overlap, spill their text or leave their box, and text too small to read.
@@ -26,12 +26,6 @@ FAULTS = """() => [...document.querySelectorAll(".tree-diagram")].flatMap((diagr
 })"""
 SCROLLING = """[...document.querySelectorAll("html, .tree-diagram")]
   .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.closest(".tree")?.id)"""
-SHIFT = """() => new Promise((resolve) => {
-  let total = 0;
-  const add = (list) => list.getEntries().forEach((entry) => (total += entry.value));
-  new PerformanceObserver(add).observe({type: "layout-shift", buffered: true});
-  setTimeout(() => resolve(total), 200);
-})"""
 
 
 def seen(page, selector):
@@ -126,10 +120,11 @@ def test_a_large_tree_opens_folded_and_unfolds(forest, reader, width):
 @pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1280, "light")])
 def test_trees_are_accessible_and_still(forest, reader, width, scheme):
     page = reader.open(forest.site, width=width, color_scheme=scheme, reduced_motion="reduce")
-    assert page.evaluate(SHIFT) < 0.02
+    page.wait_for_timeout(200)
+    assert layout_shift(page) < 0.02
     page.locator("#marked").get_by_role("button", name="Show path").click()
-    rules = {"rules": {"target-size": {"enabled": True}}}
-    assert Axe().run(page, ".prose", rules).response["violations"] == []
+    rules = {"target-size": {"enabled": True}}
+    assert violations(page, ".prose", rules=rules) == []
     ids = page.locator("[id]").evaluate_all("all => all.map((part) => part.id)")
     assert len(ids) == len(set(ids))
 

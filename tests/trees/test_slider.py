@@ -1,7 +1,7 @@
 """`::: slider` with trees and figures in it."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from support.audits import violations
 
 
 def test_a_reader_drags_through_depths_and_keeps_their_row(forest, reader):
@@ -36,7 +36,7 @@ def test_a_reader_drags_through_depths_and_keeps_their_row(forest, reader):
     slider.press("Home")
     expect(state).to_contain_text("Depth 1 has 2 leaves.")
     assert state.bounding_box()["height"] == height
-    assert Axe().run(page, ".slider").response["violations"] == []
+    assert violations(page, ".slider") == []
 
 
 def test_a_figure_moves_with_its_sentence(forest, reader):
