@@ -21,7 +21,7 @@ from lessonpress.problems import Failed, Problem
 from lessonpress.proofread.moved import moved_sentences
 from lessonpress.render import render
 from lessonpress.resolve import Resolved, resolve
-from lessonpress.write import write
+from lessonpress.write import Written, write
 
 T = TypeVar("T")
 
@@ -39,7 +39,7 @@ class Built(Struct, frozen=True):
     resolved: Resolved
     outputs: tuple[Output, ...]
     left_out: bool = False  # there are paid sections, and no keys to publish them with
-    changed: bool = False
+    written: Written = Written()
     moved: tuple[Problem, ...] = ()  # sentences whose values differ from the last build's
 
 
@@ -110,9 +110,9 @@ def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Bui
     free = [output for output in rendered.outputs if not output.paid]
     paid = [output for output in rendered.outputs if output.paid]
     outputs = (*free, *(seal_outputs(vault, paid, memo) if vault else ()))
-    changed = write(outputs, request.out, edition, memo) if request.out else False
+    written = write(outputs, request.out, edition, memo) if request.out else Written()
     moved = moved_sentences(resolved, memo)
-    return Built(resolved, outputs, bool(paid) and not selling, changed, moved)
+    return Built(resolved, outputs, bool(paid) and not selling, written, moved)
 
 
 def _forced(project: Project, wanted: str) -> Collection[str]:

@@ -8,6 +8,8 @@ import click
 
 from lessonpress.cli.press import script_options, workshop
 
+_HOW_TO_SELL = "Paid sections are left out. To sell them: lessonpress keys new 100 --out keys.txt"
+
 
 @click.command()
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Publish here.")
@@ -30,6 +32,8 @@ def build(
     from lessonpress.cli.terminal import count, reporter, show_moved
     from lessonpress.load.root import find_root
     from lessonpress.outputs import Edition
+    from lessonpress.problems import listed
+    from lessonpress.write import SET_ASIDE
     from lessonpress.write.destination import destination
 
     if free_only and instructor:
@@ -42,12 +46,13 @@ def build(
         built = pipeline.build(request, memo, runner, reporter())
     show_moved(built.moved)
     if built.left_out and not free_only:
-        click.echo(
-            "Paid sections are left out. To sell them: lessonpress keys new 100 --out keys.txt"
-        )
-    lessons = count(len(built.resolved.lessons), "lesson")
+        click.echo(_HOW_TO_SELL)
     place = f"{folder.relative_to(Path.cwd()) if Path.cwd() in folder.parents else folder}{os.sep}"
-    done = (
-        f"Published {lessons} to {place}" if built.changed else f"{place} is up to date ({lessons})"
-    )
+    if strays := listed(built.written.set_aside):
+        click.echo(f"Moved from {place} to {SET_ASIDE}/: {strays}.")
+        click.echo("To publish a file of your own, put it in templates/static/.")
+    lessons = count(len(built.resolved.lessons), "lesson")
+    done = f"Published {lessons} to {place}"
+    if not built.written.changed:
+        done = f"{place} is up to date ({lessons})"
     click.echo(f"{done} in {time.perf_counter() - started:.2f} s.")

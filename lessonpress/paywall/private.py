@@ -8,7 +8,7 @@ from pathlib import Path
 from lessonpress.cache.blobs import CACHE
 from lessonpress.paywall.files import LEDGER, SECRET, append_lines
 from lessonpress.problems import Failed, Problem
-from lessonpress.write.destination import MARKER
+from lessonpress.write.marker import MARKER
 
 # What is in these can be published, or is deleted by a build.
 _UNSAFE = {"content", "lessons_compute", "templates", "site", "site-instructor", CACHE}

@@ -82,3 +82,17 @@ def test_many_lessons_come_out_the_same_from_one_process_or_several(project):
     shutil.rmtree(project.root / ".lessonpress")
     project.build("--jobs", "1", "--out", "serial")
     assert project.files() == project.files("serial")
+
+
+def test_a_file_added_to_our_folder_is_never_lost(project):
+    project.build("--out", "public")
+    project.build()
+    for folder in ("public", "site"):
+        project.write(f"{folder}/CNAME", "example.com")
+    shutil.rmtree(project.root / ".lessonpress")
+    assert "did not make: CNAME" in project.fails("--out", "public")
+    assert "set-aside/: CNAME." in project.build()
+    assert project.files(".lessonpress/set-aside") == {"CNAME": b"example.com"}
+    (project.root / "public/CNAME").unlink()
+    project.build("--out", "public")
+    assert project.files("public") == project.files()
