@@ -33,7 +33,7 @@ def resolve(node: Node, scope: Scope) -> Node:
         present: list[Any] = [value for value in values if not _is_missing(value)]
         numeric = all(map(is_number, present))
         spec = spec or (_shared_format(present) if numeric else "")
-        cells = ["–" if _is_missing(v) else show(v, spec, f'the column "{key}"') for v in values]
+        cells = [_cell(value, spec, f'the column "{key}"') for value in values]
         columns.append({"heading": heading, "numeric": numeric, "cells": cells})
     return scope.filled(node, columns=columns, shown=len(shown), total=len(rows))
 
@@ -65,6 +65,19 @@ def _columns(node: Node, scope: Scope, keys: list[str]) -> list[tuple[str, str, 
         check_column(node, key, keys)
         columns.append((key, check_format(spec), heading))
     return columns
+
+
+def _cell(value: Any, spec: str, name: str) -> str:
+    """A table shows what a sentence may not: a gap, an infinity, a grid search's settings."""
+    if _is_missing(value):
+        return "–"
+    if value in (math.inf, -math.inf):
+        return "∞" if value > 0 else "−∞"
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {_cell(item, spec, name)}" for key, item in value.items())
+    if isinstance(value, list):
+        return ", ".join(_cell(item, spec, name) for item in value)
+    return show(value, spec, name)
 
 
 def _is_missing(value: Any) -> bool:

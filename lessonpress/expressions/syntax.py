@@ -11,7 +11,7 @@ from msgspec import Struct
 from lessonpress import limits
 from lessonpress.expressions.formats import check_format
 from lessonpress.expressions.functions import FUNCTIONS
-from lessonpress.problems import Mistake, listed, nearest
+from lessonpress.problems import Mistake, listed
 
 _ALLOWED = (
     *(nodes.Name, nodes.Const, nodes.List, nodes.Tuple, nodes.Getattr, nodes.Getitem, nodes.Slice),
@@ -90,7 +90,7 @@ def _check(node: nodes.Node, text: str, depth: int) -> None:
     if isinstance(node, nodes.Call):
         name = getattr(node.node, "name", None) or getattr(node.node, "attr", "this")
         if not isinstance(node.node, nodes.Name) or name not in FUNCTIONS:
-            hint = nearest(name, FUNCTIONS, f"the functions are {listed(FUNCTIONS)}")
+            hint = f"the functions are {listed(FUNCTIONS)}"
             raise Mistake(f'a placeholder cannot call "{name}"', hint)
     for child in node.iter_child_nodes():
         _check(child, text, depth + 1)

@@ -114,6 +114,12 @@ class _Finder(Folders):
         for number, _, path in self._numbered("content", _LESSONS):
             if number is not None:
                 self.note(path, "this lesson is in no course", "move it to content/<course>/")
+        for course in self.folders("content"):
+            hint = f"move it to content/{course}/, or start its folder's name with _"
+            for folder in self.folders(f"content/{course}"):
+                for number, _, path in self._numbered(f"content/{course}/{folder}", _LESSONS):
+                    if number is not None and not folder.startswith("_"):
+                        self.note(path, "a lesson in a subfolder is not published", hint)
         for _, _, path in self._numbered("lessons_compute", _SCRIPTS):
             if self._records(path):
                 hint = "move it to lessons_compute/<course>/"

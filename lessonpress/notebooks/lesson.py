@@ -60,7 +60,10 @@ class Notebook:
         return title or name[:1].upper() + name[1:], line, nodes
 
     def _is_titled(self) -> bool:
-        return bool(self.settings and re.search(r"^\W*title\W*:", self.settings[1], re.MULTILINE))
+        return bool(
+            self.settings
+            and re.search(r"^[^\w\n]*+title[^\w\n:]*+:", self.settings[1], re.MULTILINE)
+        )
 
     def _tokens(self, _: str, env: dict[str, Any]) -> list[Token]:
         cells = list(zip(self.cells, self.texts, self.origin.cell_starts, strict=True))
@@ -94,7 +97,7 @@ def read_notebook(source: Source) -> Notebook:
         late = FRONT_MATTER.match(text)
         # Read as prose, `access: pro` would protect nothing.
         if (late and re.search(r"^(title|access|draft):", late[1], re.M)) or re.match(
-            r"\s*---\s*\n(.*\n)*?(access|draft): *(pro|true)\b", text
+            r"\s*+---[^\S\n]*+\n(?:.*+\n)*?(access|draft): *(pro|true)\b", text
         ):
             hint = 'put it first in the notebook, between two "---" lines'
             raise Failed(

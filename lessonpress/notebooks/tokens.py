@@ -17,7 +17,9 @@ HTML_HEADING = re.compile(
 )
 VERBATIM = re.compile(r"<(script|style|pre|code|textarea)\b|<!--", re.IGNORECASE)
 # Classic Jupyter needs the backslashes doubled. A code span is matched only to be passed over.
-DOUBLED = re.compile(r"(`+).*?\1|\\(\\\(.+?)\\(\\\))|\\(\\\[.+?)\\(\\\])", re.DOTALL)
+DOUBLED = re.compile(
+    r"(?<!`)(`++).{0,2000}?\1|\\(\\\(.{1,2000}?)\\(\\\))|\\(\\\[.{1,2000}?)\\(\\\])", re.DOTALL
+)
 
 
 def markdown_tokens(text: str, start: int, env: dict[str, Any]) -> list[Token]:

@@ -16,6 +16,7 @@ from lessonpress.parse.link_targets import link_targets_plugin
 from lessonpress.parse.markers import marker_rule
 from lessonpress.parse.maths import maths_plugin
 from lessonpress.parse.placeholders import placeholder_rule
+from lessonpress.parse.tables import table_rule
 from lessonpress.parse.terms import term_rule
 
 _MOST_TOKENS = limits.FILLED_BYTES // limits.PIECE_BYTES
@@ -33,6 +34,7 @@ def _parser() -> MarkdownIt:
     md.inline.ruler.before("maths", "placeholder", placeholder_rule)
     md.inline.ruler.before("link", "term", term_rule)
     interrupts = ["paragraph", "reference", "blockquote", "list"]
+    md.block.ruler.at("table", table_rule, {"alt": ["paragraph", "reference"]})
     md.block.ruler.before("table", "marker", marker_rule, {"alt": interrupts})
     md.block.ruler.before("marker", "limit", _limit_rule)
     return md

@@ -35,13 +35,15 @@ def read_arguments(name: str, block: Block, text: str) -> tuple[str, dict[str, s
     spans = [word.span() for word in _WORD.finditer(masked)]
     known = (*block.options, *block.flags, "id")
     options: dict[str, str] = {}
-    # Options are read from the end, so that a title may hold `k=3` before its last word.
+    # Options are read from the end, so that a title may hold `depth=3` before its last word.
     while spans:
         word = text[slice(*spans[-1])]
         option = _OPTION.fullmatch(word)
         if not option and (word not in block.flags or len(spans) == 1):
             break
         key, value = (option[1], _unquoted(option[2])) if option else (word, "")
+        if block.argument == "title" and ("_" in key or len(key) == 1):
+            break  # `max_depth=2` and `k=3` are words of the title: no option is spelt so
         if key not in known:
             raise _unknown_option(name, key, known)
         if key in options:

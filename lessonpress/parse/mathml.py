@@ -20,6 +20,8 @@ _IGNORED = re.compile(r"\\(?:nonumber|notag|label\{[^}]*\})")
 _RENAMED = {"aligned": "align*", "eqnarray": "align*", "align": "align*"}
 # The converter lacks \arg, sets a lone \mathrm letter in italics, and leaves no room for a tag.
 _RESPELT = {
+    r"(?<=[\d\U000f0000-\U000fffff])%": r"\\%",  # right after a number it is no comment
+    r"\\operatorname\*": r"\\operatorname",
     r"\\arg\s*\\(max|min)(?![A-Za-z])": r"\\operatorname{arg\1}",
     r"\\arg(?![A-Za-z])": r"\\operatorname{arg}",
     r"\\mathrm\s*\{([A-Za-z])\}": r"{\\rm \1}",

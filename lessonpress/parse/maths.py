@@ -64,8 +64,8 @@ def _delimiters(text: str, start: int, end: int) -> tuple[str, str]:
 
 def _dollars(text: str, start: int, end: int) -> tuple[str, bool, int] | None:
     match = _DOLLARS.match(text, start, end)
-    if not match:
-        return None
+    if not match or (match[1][0] in ")]" and text[start - 1 : start] in ("(", "[")):
+        return None  # `Price ($)` names a unit
     tex, letter_follows = match[1], text[match.end() : match.end() + 1].isalpha()
     if tex != tex.strip():
         # Jupyter users pad formulas; a price is followed by its number, or follows it.

@@ -139,6 +139,10 @@ class TreeBuilder:
         lines_inside = len(token.content.removesuffix("\n").split("\n")) if token.content else 0
         if token.type == "fence" and token.map[1] - token.map[0] - lines_inside < 2:
             self.notes.add(line, "this code fence is not closed", f"end it with {token.markup}")
+        starts_block = self._in_block() and not self._nodes
+        if token.type == "code_block" and (starts_block or "<< assert" in token.content):
+            message = "this is indented four spaces, so it would be shown as code, and not checked"
+            self.notes.add(line, message, "remove the indent; for code, use a ``` fence")
         words = unescapeAll(token.info).split()
         text = (Node("text", line, token.content),)
         children = split(token.content, line + 1) if "fill" in words else text

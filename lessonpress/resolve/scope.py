@@ -12,9 +12,10 @@ from msgspec.structs import replace
 
 from lessonpress import limits
 from lessonpress.document import Node
+from lessonpress.expressions.claims import compared_values
 from lessonpress.expressions.formats import show
 from lessonpress.expressions.sandbox import evaluate
-from lessonpress.expressions.syntax import names_in, read_expression, read_placeholder, references
+from lessonpress.expressions.syntax import names_in, read_placeholder
 from lessonpress.notes import Notes
 from lessonpress.parse.mathml import fill_holes
 from lessonpress.parse.placeholders import split
@@ -162,22 +163,13 @@ class Scope:
             shown = show(value, placeholder.format, expression)
             self.notes.weigh(node.line, len(shown))
             return Node("value", node.line, shown, (), data)
-        compared = self._compared(expression)
+        compared = compared_values(expression, value, self.values)
         undefined = any(isinstance(v, float) and math.isnan(v) for v in compared.values())
         claim = Node("claim", node.line, "", (), data)
         if undefined or not value:
             values = "\n".join(f"{name} = {value!r:.200}" for name, value in compared.items())
             self.false_claims.append(replace(claim, data={**data, "values": values}))
         return claim
-
-    def _compared(self, expression: str) -> dict[str, Any]:
-        found = {}
-        for reference in references(read_expression(expression)):
-            try:
-                found[reference] = evaluate(reference, self.values)
-            except Mistake:
-                continue  # on a branch that the claim did not take
-        return found
 
     def _place(self, expression: str) -> str:
         records = self._results.records if self._results else {}

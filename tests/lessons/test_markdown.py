@@ -11,6 +11,9 @@ import pytest
         ("It is 5$ here and 6$ there.", 0, "It is 5$ here and 6$ there."),
         ("Pay $9 ($k$ seats).", 1, "Pay $9 (k seats)."),
         ("Pay $9 for `$x`.", 0, "Pay $9 for $x."),
+        ("Price ($) and tip ($).", 0, "Price ($) and tip ($)."),
+        ("$p = 50%$ or $\\operatorname*{max} x$", 2, "p=50% or maxx"),
+        ("::: note With max_depth=2\n:::", 0, "Note With max_depth=2"),
         ("A literal \\$x\\$.", 0, "A literal $x$."),
         ("Padded $ x^2 $ and $2x$ and \\(y\\).", 3, "Padded x2 and 2x and y."),
         ("So:\n$$\na\n- b\n$$\n; \\[ c \\], \\[sic\\].", 2, "So: a−b; c, [sic]."),
@@ -89,6 +92,8 @@ def test_parts_and_examples_are_numbered_across_a_wall(project):
         ("Text.\nA $\\frac{1}{2$ slip.", 5, "braces"),
         ("A $\\frca{1}{2}$ slip.", 4, "unknown command, \\frca"),
         ("$$\nx\n\nText.", 4, "formula is not closed"),
+        ("| a |\n|---|\n| 1 | << assert 1 > 2 >>", 6, "more cells than its header"),
+        ("::: note\n    Indented << 1 >>\n:::", 5, "indented four spaces"),
         ("A note.[^gone]", 4, "is not defined"),
         ("##\xa0Heading", 4, "non-breaking space"),
         ("::: quiz\nWhich?\n\n- [ ] A\n- [ ] B\n:::", 4, "no right answer"),
@@ -128,3 +133,16 @@ def test_a_table_picks_renames_and_formats_columns(project):
     assert text.endswith("The first 1 of 2 rows.")
     project.lesson('::: table rows columns="dept"\n:::', script)
     assert 'did you mean "depth"?' in project.fails()
+
+
+def test_a_terms_bar_does_not_end_a_cell(project):
+    project.lesson("::: definition leaf\nEnd.\n:::\n\na | b\n--|--\n[[leaf|leaves]] | << 3 >>")
+    project.build()
+    assert ">leaves</a></td><td>3</td>" in project.prose()
+
+
+def test_a_table_shows_infinities_and_settings(project):
+    script = "record('rows', [dict(cut=float('inf'), params={'depth': 3}), dict(cut=0.5)])"
+    project.lesson("::: table rows\n:::", script)
+    project.build()
+    assert project.text().endswith("∞depth: 3 0.5–")

@@ -67,3 +67,11 @@ def test_two_lessons_with_one_address_and_a_stray_script_are_reported(project):
     printed = project.fails()
     assert "02-One.md:1: content/trees/01-one.md has the same address" in printed
     assert "01-onne.py:1: this script records values" in printed
+
+
+def test_a_lesson_in_a_subfolder_is_reported(project):
+    project.lesson("Text.")
+    project.lesson("Old.", name="_old/01-old")
+    project.build()
+    project.lesson("Lost.", name="week-2/01-lost")
+    assert "week-2/01-lost.md:1: a lesson in a subfolder" in project.fails()

@@ -143,6 +143,8 @@ def test_uses_reads_another_lessons_records(project):
         ("<< odd * 10**12 >>", "needs a number"),
         ("<< one:999999999999 >>", "limit"),
         ("<< assert unknown != 1 >>", "claim is false"),
+        ('<< assert (one < 0, "why") >>', "checks nothing"),
+        ('<< assert baseline_pct < "9%" >>', "orders text"),
         ("[click](<< attack >>)", "a link cannot lead to"),
         ('<a href="<< attack >>">click</a>', "a link cannot lead to"),
     ],
