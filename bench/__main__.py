@@ -1,5 +1,6 @@
 """Times Lessonpress beside Zensical and prints the tables of docs/speed.md."""
 
+import compileall
 import itertools
 import tempfile
 from collections import defaultdict
@@ -9,6 +10,7 @@ from statistics import median
 
 import click
 
+import lessonpress
 from bench.timing import peak_memory, preview, time_build
 from bench.tools import OURS, Project, Tool, zensical
 
@@ -25,6 +27,8 @@ _PARTS = ("course", "library", "serve", "memory")
 def main(parts: tuple[str, ...], runs: int, seed: int, peer: Path, corpus: Path | None) -> None:
     """Run these parts of the benchmark, or all of them."""
     tools, parts, numbers = (zensical(peer), OURS), parts or _PARTS, itertools.count()
+    # An installed package is byte-compiled; a checkout may not be.
+    compileall.compile_dir(Path(lessonpress.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
 
         def new(tool: Tool, workload: str, size: int = 0) -> Project:
