@@ -131,10 +131,13 @@ class _Copier:
         labels = [self.copy(label, depth + 1) for label in frame.columns]
         columns = [self._column(column, depth) for _, column in frame.items()]
         index = frame.index
-        for level in reversed(range(0 if _is_row_numbers(index) else index.nlevels)):
+        # Even 0, 1, 2 are labels when they were given or grouped by, as classes and clusters are.
+        numbered = isinstance(index, self.pandas.RangeIndex) and _is_row_numbers(index)
+        for level in reversed(range(0 if numbered else index.nlevels)):
             name = index.names[level]
             if name is None or name not in labels:
-                unnamed = "index" if index.nlevels == 1 else f"level_{level}"
+                alone = index.nlevels == 1 and "index" not in labels
+                unnamed = "index" if alone else f"level_{level}"
                 labels.insert(0, unnamed if name is None else self.copy(name, depth + 1))
                 columns.insert(0, self._column(index.get_level_values(level), depth))
         names = self._names(labels)
@@ -185,8 +188,9 @@ class _Copier:
 
 
 def _is_row_numbers(index: Any) -> bool:
-    """An unnamed index of integers only says where the rows once stood."""
-    return bool(index.nlevels == 1 and index.name is None and index.dtype.kind in "iu")
+    """Whether each label is its own position, so that a list answers a lookup as pandas does."""
+    unnamed_integers = index.nlevels == 1 and index.name is None and index.dtype.kind in "iu"
+    return bool(unnamed_integers and not index.hasnans and list(index) == [*range(len(index))])
 
 
 def _in_order(item: Any) -> tuple[bool, Any]:
