@@ -60,9 +60,9 @@ class Survey:
             case "place":
                 return stamps.text_digest(self.territory.root)
             case "date":
-                return time.strftime("%Y-%m-%d")
+                return f"{time.strftime('%Y-%m-%d')} {time.gmtime().tm_yday}"  # here, and in UTC
             case "zone":
-                return f"{time.tzname} {time.timezone}"
+                return f"{time.tzname} {time.timezone} {time.altzone}"
         return ""
 
     @cached_property

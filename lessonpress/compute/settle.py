@@ -4,22 +4,13 @@ import os
 import re
 from pathlib import Path
 
+from lessonpress.compute import signs
 from lessonpress.compute.environment import ALWAYS_READ
 from lessonpress.compute.facts import INSTALLED, OVERWRITTEN, Fact, Survey
 from lessonpress.compute.packages import providers
 from lessonpress.compute.wants import source_text
 from lessonpress.script.watch import stamps
 
-# What cannot be seen being read can still be seen in the author's code.
-_CLOCK = re.compile(r"\b(today|now|utcnow)\(|[\"'](today|now)\\?[\"']")
-_ZONE = re.compile(r"\b(localtime|fromtimestamp|astimezone|mktime|tzlocal|ctime|timestamp)\(")
-_UNSEEN = {
-    r"\b(import|from) +pyarrow\b": "uses the compiled code of pyarrow",
-    r"\bst_[mca]time|\bget[mca]time\b|\bst_birthtime": "reads the time of a file",
-    r"(?s)\bscandir\b.*\bst_size\b": "reads sizes from a folder's listing",
-    r"\btruetype\(": "loads a font through Pillow",
-}
-_UNSEEN_BY_SQL = {r"(?i)\battach +(database\b|['\"?:{])": "attaches a second database"}
 _ORDER = ("python", "recorder", "code", "package", "file")  # the first change found is the reason
 
 
@@ -40,7 +31,7 @@ class Settlement:
             self._take(kind, name, stamp)
         self._add_packages({name for kind, name, _ in journal if kind == "installed"})
         self._add_outputs()
-        self._read_code(_UNSEEN | _UNSEEN_BY_SQL if "sqlite3" in self.imports else _UNSEEN)
+        self._read_code()
         for kind, name in (("python", ""), ("recorder", ""), ("modules", INSTALLED)):
             self.add(kind, name)
         for name in ALWAYS_READ:
@@ -135,21 +126,20 @@ class Settlement:
         for path in loose:
             self.add("file", self._territory.name(path))
 
-    def _read_code(self, unseen: dict[str, str]) -> None:
-        for (kind, name), state in list(self._facts.items()):
-            is_code = kind == "code" or (name.endswith((".py", ".sql")) and name in self._reads)
-            if not is_code or state in stamps.NO_CONTENT:
-                continue
-            code = source_text(Path(self._territory.path(name)))
-            if _CLOCK.search(code):
-                self.add("date")
-            if _CLOCK.search(code) or _ZONE.search(code):
-                self.add("zone")
-            if self._territory.root in code:
-                self.add("place")
-            for pattern, reason in unseen.items():
-                if re.search(pattern, code):
-                    self.always = self.always or f"it {reason}, which cannot be followed"
+    def _read_code(self) -> None:
+        # As one text, since a helper may list the folder whose sizes the script adds up.
+        code = "\n".join(
+            source_text(Path(self._territory.path(name)))
+            for (kind, name), state in self._facts.items()
+            if kind == "code" or (name.endswith((".py", ".sql")) and name in self._reads)
+            if state not in stamps.NO_CONTENT
+        )
+        for kind in signs.asked_of_the_clock(code):
+            self.add(kind)
+        if self._territory.root in code:
+            self.add("place")
+        if reason := signs.unseen(code, self.imports):
+            self.always = self.always or f"it {reason}, which cannot be followed"
 
 
 def _folder_of(name: str) -> str:

@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from lessonpress.compute.signs import asked_of_the_clock
 from lessonpress.results import Script
 
 
@@ -142,6 +143,31 @@ def test_the_date_counts_for_a_script_that_asks_for_it(lab, monkeypatch):
     lab.run()
     monkeypatch.setattr("time.strftime", lambda _: "another day")
     assert lab.run() == {"one": "the date changed"}
+
+
+@pytest.mark.parametrize(
+    ("code", "kinds"),
+    [
+        ("import os, time\ntime.strftime('%Y')", ("date", "zone")),
+        ("from time import localtime as local\nlocal()", ("date", "zone")),
+        ("import time as t\nt.time() // 86400", ("date", "zone")),
+        ("field(default_factory=date.today)", ("date", "zone")),
+        ("db.execute('select current_date')", ("date", "zone")),
+        ("import time\ntime.tzname", ("zone",)),
+        ("import datetime\nday.strftime('%Y'), rides.time", ()),
+        ("import time\ntime.sleep(1), time.perf_counter()", ()),
+    ],
+)
+def test_ways_to_ask_the_clock(code, kinds):
+    assert asked_of_the_clock(code) == kinds
+
+
+def test_sizes_from_a_listing_are_never_stale(lab):
+    lab.write("lessons_compute/listing.py", "import os\nfound = os.scandir('data')")
+    lab.script('import listing\nrecord("x", sum(e.stat().st_size for e in listing.found))')
+    for text in ("1", "12345"):
+        lab.write("data/a.csv", text)
+        assert lab.x() == len(text)
 
 
 def test_a_python_child_is_watched_and_any_other_is_not_trusted(lab):

@@ -1,0 +1,40 @@
+"""What cannot be seen being read can still be seen in the author's code."""
+
+import re
+
+_DATE = re.compile(
+    r"\b(today|now|utcnow)\(|\.(today|now|utcnow)\b|[\"'](today|now)\\?[\"']"
+    r"|\bCURRENT_(DATE|TIME|TIMESTAMP)\b|(?i:\bselect\b.*\bcurrent_(date|time))"
+)
+# These give the present only as functions of `time`, under whatever name that is imported.
+_TIME_MODULE = re.compile(r"\bfrom +time +import\b|\bimport +([\w. ]+, *)*time\b")
+_PRESENT = re.compile(
+    r"\b(strftime|localtime|gmtime|asctime|ctime|time_ns|clock_gettime)\b|\btime\(\)|\.time\b"
+)
+_ZONE = re.compile(
+    r"\b(localtime|fromtimestamp|astimezone|mktime|tzlocal|get_localzone|tzname|altzone)\b"
+    r"|\b(ctime|timestamp)\(|\bgettz\(\)|\btime\.(timezone|daylight)\b"
+)
+# Each reason holds when all of its patterns are found, in any order.
+_UNSEEN = {
+    "uses the compiled code of pyarrow": [r"\b(import|from) +pyarrow\b"],
+    "reads the time of a file": [r"(?i)\bst_([mca]|birth)time|\bget[mca]time\b"],
+    "reads the owner or permissions of a file": [r"\bst_(mode|uid|gid)\b"],
+    "reads sizes from a folder's listing": [r"\bscandir\b", r"\.stat\b"],
+    "loads a font through Pillow": [r"\btruetype\("],
+}
+_UNSEEN_BY_SQL = {"attaches a second database": [r"(?i)\battach +(database\b|['\"?:{])"]}
+
+
+def asked_of_the_clock(code: str) -> tuple[str, ...]:
+    """The kinds of fact that the code may rest on."""
+    if _DATE.search(code) or (_TIME_MODULE.search(code) and _PRESENT.search(code)):
+        return "date", "zone"
+    return ("zone",) if _ZONE.search(code) else ()
+
+
+def unseen(code: str, imports: frozenset[str]) -> str:
+    """What the code does that no fact can follow, or nothing."""
+    signs = _UNSEEN | _UNSEEN_BY_SQL if "sqlite3" in imports else _UNSEEN
+    found = (why for why, patterns in signs.items() if all(re.search(p, code) for p in patterns))
+    return next(found, "")
