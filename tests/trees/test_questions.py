@@ -60,6 +60,7 @@ def recorded(X, y, *steps, **options):
         ({"sex_male": [False, True]}, {}, "Sex is male?"),
         ({"sex": [0, 1]}, {}, "Sex is 1?"),
         ({"sex": [0, 1]}, {"categories": {"sex": {0: "female", 1: "male"}}}, "Sex is male?"),
+        ({"on": pd.to_datetime(["2020-01-01", "2020-01-04"])}, {}, "on is 2020-01-02 or earlier?"),
         (np.array([[2], [4]]), {}, "Column 0 is 3 or less?"),
         (csr_matrix([[0, 2], [0, 4]]), {"labels": ["a", "Size"]}, "Size is 3 or less?"),
         ({"x": [2, 4]}, {"wording": {"at_most": "{label} ≤ {value} ?"}}, "x ≤ 3 ?"),
@@ -68,7 +69,7 @@ def recorded(X, y, *steps, **options):
 def test_a_question_is_plain(column, options, question):
     root = recorded(column, ["A", "B"], **options)
     assert root["q"] == question
-    asks_for_low = "or less" in question or "≤" in question
+    asks_for_low = " or " in question or "≤" in question
     assert root["yes"]["leaf"] == ("A" if asks_for_low else "B")
 
 
@@ -78,6 +79,30 @@ def test_one_hot_colours_are_asked_by_name(drop):
     dummies = recorded(pd.get_dummies(COLOURS, drop_first=bool(drop)), BUYS)
     for root in (encoded, dummies):
         assert (root["q"], root["yes"]["leaf"]) == ("Colour is red?", "buys")
+
+
+def test_levels_and_classes_that_differ_in_whitespace_look_different():
+    X, y = pd.DataFrame({"dm": ["no", "\tno", "yes", " yes"]}), ["a", "a\t", "a", "a "]
+    for root in (recorded(X, y, OneHotEncoder()), recorded(pd.get_dummies(X), y)):
+        assert root["model"]["features"][0]["levels"] == ["“\\tno”", "“␣yes”", "no", "yes"]
+        assert root["model"]["classes"] == ["a", "“a\\t”", "“a␣”"]
+
+
+def test_the_dummy_for_no_value_asks_if_it_is_missing():
+    X = pd.get_dummies(pd.DataFrame({"deck": ["A", "B", None]}), dummy_na=True)
+    assert recorded(X, [0, 0, 1])["q"] == "Deck is missing?"
+
+
+@pytest.mark.parametrize("stem", ["num", "num_of", "bought"])
+def test_flags_that_happen_not_to_overlap_keep_their_names(stem):
+    X = {f"{stem}_kids": [1, 0, 0, 0], f"{stem}_pets": [0, 1, 0, 0]}
+    assert recorded(X, [1, 0, 0, 0])["q"].lower() == f"{stem} kids?".replace("_", " ")
+
+
+def test_a_time_is_asked_to_the_minute_in_utc():
+    times = pd.to_datetime(["2020-01-01 10:00+01:00", "2020-01-01 11:00+01:00"])
+    question = recorded({"seen": times}, [0, 1])["q"]
+    assert question.startswith("Seen is 2020-01-01 09:") and question.endswith(" UTC or earlier?")
 
 
 def test_numbers_that_are_one_hot_encoded_are_codes():

@@ -2,9 +2,13 @@
 
 import json
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from sklearn.tree import DecisionTreeClassifier
 from trees.by_hand import same_groups
+
+from lessonpress import record_tree
 
 TRY_ROWS = """(tree, rows) => rows.map((row) => {
   for (const field of tree.querySelectorAll("[data-name]")) {
@@ -55,3 +59,19 @@ def test_a_value_that_the_model_needs_is_asked_for(forest, reader):
     tree = reader.open(forest.site).locator("#marked")
     tree.get_by_label("Pca0").fill("")
     expect(tree.get_by_role("status")).to_contain_text("needs a number for “Pca0")
+
+
+def test_a_date_is_entered_as_a_date_and_a_unit_stays_with_its_number(project, reader):
+    X = pd.DataFrame({"joined": pd.to_datetime(["2020-01-01", "2020-01-04"]), "bill": [200, 212]})
+    trees = [
+        record_tree(None, DecisionTreeClassifier().fit(X[[c]], y), X[[c]], y, units={"bill": "mm"})
+        for c in X
+        for y in [["early", "late"]]
+    ]
+    project.lesson("::: tree t[0] trace\n:::\n::: tree t[1]\n:::", f"record('t', {trees!r})")
+    project.build()
+    page = reader.open(project.site)
+    expect(page.locator(".tree-amount")).to_have_text(["2020-01-02", "206 mm"])
+    for day, verdict in (("2020-01-02", "early"), ("2020-01-03", "late")):
+        page.get_by_label("Joined").fill(day)
+        expect(page.locator(".tree-verdict")).to_contain_text(f"predicts “{verdict}”")

@@ -3,6 +3,7 @@
 It is built as strings, since a template would take seconds over thousands of nodes.
 """
 
+import re
 from dataclasses import dataclass
 from html import escape
 
@@ -30,6 +31,7 @@ class Cards:
 
     def html(self) -> Markup:
         self._answers = {answer: escape(self.say(f"tree_{answer}")) for answer in _CURVES}
+        self._amount = _amounts(self.tree)
         self._parts: list[str] = []
         self._node((), shown=True)
         return Markup("".join(self._parts))
@@ -72,14 +74,17 @@ class Cards:
         parts = [f'<div class="tree-card {kind}">']
         if path:
             parts.append(f'<span class="tree-answer">{self._answers[path[-1]]}</span> ')
-        parts.append(f"<b>{escape(node.title)}</b>")
+        parts.append(f"<b>{self._words(node.title)}</b>")
         if node.note not in (None, ""):
-            parts.append(f" <small>{escape(str(node.note))}</small>")
+            parts.append(f" <small>{self._words(str(node.note))}</small>")
         parts.append(self._bar(node))
         if folded:
             words = escape(self.say("tree_leaves", count=f"{self.tree.leaves[path]:,}"))
             parts.append(f'<button type="button" aria-expanded="false">{words}</button>')
         return "".join(parts) + "</div>"
+
+    def _words(self, text: str) -> str:
+        return self._amount.sub(r'<span class="tree-amount">\g<0></span>', escape(text))
 
     def _bar(self, node: Branch) -> str:
         palette, total = self.palette, sum(node.counts.values())
@@ -100,3 +105,16 @@ class Cards:
             )
             left += share * 100
         return f'<svg class="tree-bar" viewBox="0 0 100 1" {_STRETCHED}>{"".join(pieces)}</svg>'
+
+
+def _amounts(tree: Tree) -> re.Pattern[str]:
+    """Finds a date, or a number with the nearest word of its unit, to keep on one line."""
+    number, patterns = r"-?\d[\d,.]*", [r"\d{4}-\d\d-\d\d"]
+    units = {feature.unit for feature in tree.model.features} if tree.model else set()
+    if tree.model and tree.model.target:
+        units.add(tree.model.target.unit)
+    for unit in sorted(filter(None, units), reverse=True):
+        before, _, after = escape(unit if "{}" in unit else f"{{}} {unit}").partition("{}")
+        ends = re.findall(r"\S* ?$", before)[0], re.findall(r"^ ?\S*", after)[0]
+        patterns.append(number.join(map(re.escape, ends)))
+    return re.compile("|".join(patterns))

@@ -33,6 +33,8 @@ class Feature(Labelled, frozen=True):
     start: float
     takes_missing: bool
     derived: bool
+    start_date: str = ""  # of a number that stands for a date, with a time if the data has any
+    ticks_per_ms: float = 0
 
 
 class Axis(Labelled, frozen=True):
@@ -53,6 +55,7 @@ class Target(Struct, frozen=True):
     label: str
     range: tuple[float, float]
     ends: tuple[str, str]
+    unit: str = ""
 
 
 class Model(Struct, frozen=True):

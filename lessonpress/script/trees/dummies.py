@@ -6,10 +6,16 @@ from itertools import takewhile
 import numpy as np
 
 from lessonpress.script.trees.features import KINDS, Feature
-from lessonpress.script.trees.naming import Naming
+from lessonpress.script.trees.naming import Naming, told_apart
 
 # `has_car` and `has_bike` are two facts, even if nobody in the data has both.
-VERBS = {"is", "has", "was", "had", "can", "did", "does", "uses", "owns", "no", "not", "in", "on"}
+NOT_NAMES = {
+    *("is", "has", "was", "had", "can", "did", "does", "uses", "owns", "likes", "wants", "needs"),
+    *("no", "not", "in", "on", "of", "a", "an", "the", "with", "any"),
+    *("n", "nb", "nr", "num", "number", "count", "cnt", "total", "sum", "flag"),
+}
+NO_VALUE = ("nan", "<NA>", "NaT")  # as `dummy_na` names its column
+TELLING_OVERLAP = 5  # rows that separate facts would share, for sharing none to be no accident
 
 
 def find_dummies(columns: dict[int, Feature], naming: Naming) -> dict[int, tuple[Feature, int]]:
@@ -26,7 +32,8 @@ def find_dummies(columns: dict[int, Feature], naming: Naming) -> dict[int, tuple
         for underscore in re.finditer("(?<=.)_(?=.)", flag.name):
             stem = flag.name[: underscore.start()]
             group = {p: f for p, f in flags.items() if f.name.startswith(stem + "_")}
-            if stem.lower() not in VERBS and _is_category(stem, list(group.values()), naming):
+            is_name = not NOT_NAMES.issuperset(stem.lower().split("_"))
+            if is_name and _is_category(stem, list(group.values()), naming):
                 category = _join(stem, list(group.values()), naming)
                 for level, (member, feature) in enumerate(group.items()):
                     # A label for the column itself is the author's own question.
@@ -37,15 +44,19 @@ def find_dummies(columns: dict[int, Feature], naming: Naming) -> dict[int, tuple
 
 
 def _is_category(stem: str, group: list[Feature], naming: Naming) -> bool:
-    if len(group) > 1:
-        return bool(np.sum([flag.values for flag in group], axis=0).max() == 1)
-    # One column is what drop_first leaves of two levels, or else a flag like `paperless_billing`.
-    level = group[0].name[len(stem) + 1 :]
+    ticked = np.array([flag.values for flag in group])
+    in_row, in_column = ticked.sum(axis=0), ticked.sum(axis=1)
+    if in_row.max() > 1:
+        return False
+    by_chance = (in_column.sum() ** 2 - (in_column**2).sum()) / 2 / len(in_row)
+    if in_row.min() == 1 or by_chance >= TELLING_OVERLAP:
+        return True
+    # What drop_first leaves of a category, or else flags like `paperless_billing`.
+    levels = [flag.name[len(stem) + 1 :] for flag in group]
     return (
         stem in naming.given["labels"]
         or stem.lower().endswith(KINDS)
-        or level in ("yes", "no")
-        or not level[0].islower()
+        or all(level in ("yes", "no", *NO_VALUE) or not level[:1].islower() for level in levels)
     )
 
 
@@ -56,7 +67,12 @@ def _join(stem: str, group: list[Feature], naming: Naming) -> Feature:
         stem = "_".join(same[0] for same in shared)  # payment_method, not just payment
     names = {str(code): name for code, name in (naming.find("categories", stem) or {}).items()}
     codes = [flag.name[len(stem) + 1 :] for flag in group]
-    levels = [str(names.get(code, code.replace("_", " "))) for code in codes]
+    spoken = [re.sub(r"(?<=[^\s_])_(?=[^\s_])", " ", code) for code in codes]
+    if codes[-1] in NO_VALUE:
+        spoken[-1] = naming.say("missing")
+    if len({*spoken}) < len(codes):
+        spoken = codes
+    levels = told_apart([str(names.get(c, text)) for c, text in zip(codes, spoken, strict=True)])
     ticked = np.array([flag.values for flag in group])
     values = np.where(ticked.any(axis=0), ticked.argmax(axis=0), len(group)).astype(float)
     category = Feature(stem, naming.label(stem), "category", values, levels)

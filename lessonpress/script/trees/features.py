@@ -9,8 +9,9 @@ import pandas as pd
 from pandas.api.types import infer_dtype, is_numeric_dtype
 
 from lessonpress.problems import Mistake
+from lessonpress.script.trees.dates import UNITS, Dates
 from lessonpress.script.trees.fitted import Array, Fitted, as_numbers
-from lessonpress.script.trees.naming import Naming, amount
+from lessonpress.script.trees.naming import Naming, amount, told_apart
 
 MOST_DECIMALS = 6
 NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")  # in a column of objects
@@ -33,6 +34,7 @@ class Feature:
     takes_missing: bool = False  # whether the model accepts a row without it
     unnamed_level: int | None = None  # the level that get_dummies dropped
     precision: Any = float  # the type that the numbers were stored in
+    dates: Dates | None = None  # when the numbers stand for dates
 
     @cached_property
     def present(self) -> Array:
@@ -71,13 +73,15 @@ class Feature:
 
     def summary(self) -> dict[str, Any]:
         """What `trace` needs for an input; `start` is a typical value to begin from."""
-        about = {"name": self.name, "label": self.label, "kind": self.kind, "unit": self.unit}
+        about: dict[str, Any] = {"name": self.name, "label": self.label}
+        about |= {"kind": self.kind, "unit": self.unit}
         if self.kind == "number":
             middle = float(np.median(self.present)) if len(self.present) else 0.0
             decimals = decimals_for(self.span)
             start = round(
                 middle, decimals if self.decimals is None else min(self.decimals, decimals)
             )
+            about |= self.dates.summary(middle) if self.dates else {}
         else:
             start = int(np.bincount(self.present.astype(int), minlength=1).argmax())
         return about | {
@@ -119,7 +123,7 @@ def _describe(name: Any, position: int, column: Any, naming: Naming, encoded: bo
     if encoded and not is_numeric_dtype(column) and infer_dtype(column) not in NUMBERS:
         codes, found = pd.factorize(column.map(str, na_action="ignore").astype(object), sort=True)
         names = {str(code): text for code, text in (names or {}).items()}
-        levels = [str(names.get(level, level)) for level in found]
+        levels = told_apart([str(names.get(level, level)) for level in found])
         if [level.lower() for level in levels] in (["no", "yes"], ["false", "true"]):
             return Feature(str(name), label, "flag", _indices(codes), answers)
         return Feature(str(name), label, "category", _indices(codes), levels)
@@ -127,6 +131,12 @@ def _describe(name: Any, position: int, column: Any, naming: Naming, encoded: bo
     feature = Feature(str(name), label, "number", as_numbers(column))
     feature.unit = naming.unit(*keys)
     feature.precision = np.float32 if str(column.dtype).lower() == "float32" else float
+    if column.dtype.kind == "M":
+        feature.dates = Dates(column.dt.unit, feature.present)
+        feature.unit = "UTC" if column.dt.tz else ""
+        return feature
+    if column.dtype.kind == "m":
+        feature.unit = UNITS[column.dt.unit]
     if names:
         return feature.as_category(names)
     present = feature.present

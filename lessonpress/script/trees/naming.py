@@ -12,6 +12,9 @@ PHRASES = {
     "at_most": "{label} is {value} or less?",
     "at_most_or_missing": "{label} is {value} or less (or missing)?",
     "at_most_not_missing": "{label} is {value} or less (and not missing)?",
+    "until": "{label} is {value} or earlier?",
+    "until_or_missing": "{label} is {value} or earlier (or missing)?",
+    "until_not_missing": "{label} is {value} or earlier (and not missing)?",
     "is": "{label} is {value}?",
     "flag": "{label}?",
     "alphabetical": "{value} or earlier in the alphabet",
@@ -95,6 +98,20 @@ def plain_name(name: str) -> str:
     words = re.sub(r"(?<=[a-z])([A-Z])(?=[a-z])", lambda m: " " + m[1].lower(), name)
     words = " ".join(words.replace("_", " ").split()) or name
     return words[0].upper() + words[1:]
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """A page hides stray whitespace, so a name that has some is quoted, with it spelt out."""
+    tidy = [" ".join(name.split()) for name in names]
+    odd = [name != bare or not name for name, bare in zip(names, tidy, strict=True)]
+    if all(odd) and all(tidy) and len(set(tidy)) == len(tidy) > 1:
+        return list(names)  # padded alike, as after each comma of a CSV file
+    return [_spelt_out(name) if is_odd else name for name, is_odd in zip(names, odd, strict=True)]
+
+
+def _spelt_out(name: str) -> str:
+    spaced = re.sub(r"^ +| +\Z|  +", lambda run: "␣" * len(run[0]), name)
+    return "“" + re.sub(r"[^\S ]", lambda space: ascii(space[0])[1:-1], spaced) + "”"
 
 
 def amount(value: float, decimals: int, unit: str = "", grouped: bool = True) -> str:

@@ -10,7 +10,7 @@ import pandas as pd
 from lessonpress.problems import Mistake
 from lessonpress.script.trees.features import decimals_for
 from lessonpress.script.trees.fitted import SAME_ROWS, Array, Fitted
-from lessonpress.script.trees.naming import Naming, amount, plain_name, refuse_unknown
+from lessonpress.script.trees.naming import Naming, amount, plain_name, refuse_unknown, told_apart
 from lessonpress.script.trees.training import (
     check_rows,
     check_target,
@@ -124,7 +124,7 @@ class Numbers(Outcomes):
     def summary(self) -> dict[str, Any]:
         ends = [self.low, self.high]
         target = {"label": self.label, "range": ends, "ends": [self.show(end) for end in ends]}
-        return super().summary() | {"target": target}
+        return super().summary() | {"target": target | {"unit": self.unit}}
 
 
 def find_outcomes(
@@ -168,7 +168,7 @@ def _class_names(labels: list[Any], given: Any) -> list[str]:
     names = [str((given or {}).get(label, name)) for label, name in zip(labels, plain, strict=True)]
     if len(set(names)) < len(names):
         raise Mistake("classes gives two classes the same name", "give each a name of its own")
-    return names
+    return told_apart(names)
 
 
 def _percent(count: int, n: int) -> str:

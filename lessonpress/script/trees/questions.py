@@ -49,11 +49,15 @@ def ask_number(
 
     assert cut.at is not None
     greatest, least = below.max(initial=-np.inf), above.min(initial=np.inf)
-    shown, decimals = _shortest(feature, cut.at, greatest, least)
-    phrase = "at_most"
+    if feature.dates:
+        shown, value = feature.dates.shortest(cut.at, greatest)
+        phrase, value = "until", f"{value} {feature.unit}".strip()
+    else:
+        shown, decimals = _shortest(feature, cut.at, greatest, least)
+        phrase, value = "at_most", feature.show(shown, decimals)
     if can_be_missing and feature.has_missing:
         phrase += "_or_missing" if missing_low else "_not_missing"
-    text = naming.say(phrase, label=feature.label, value=feature.show(shown, decimals))
+    text = naming.say(phrase, label=feature.label, value=value)
     test = {"at_most": cut.at, "shown": shown, "missing": missing_low}
     answers = np.where(gaps, missing_low, values <= feature.precision(shown))
     return Question(text, test, cut.low_goes_left, answers)

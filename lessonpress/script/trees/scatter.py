@@ -19,7 +19,7 @@ def scatter(
     # A stump on two columns gets the plot that its deeper neighbours on a slider have.
     both = list(columns.values())
     axes = both if len(both) == 2 and all(f in both for f in features) else features
-    if len(axes) != 2 or any(axis.kind != "number" or not axis.span for axis in axes):
+    if len(axes) != 2 or any(axis.kind != "number" or axis.dates or not axis.span for axis in axes):
         return None
     x, y = (_axis(axis, features) for axis in axes)
     complete = np.flatnonzero(~np.isnan(axes[0].values + axes[1].values))

@@ -49,7 +49,9 @@ Lessonpress.widget(".tree-trace", (form) => {
     }
     tree.dispatchEvent(new Event("tree:whole"));
     for (const field of kept ? fields : []) kept.set(field.dataset.name, entry(field));
-    const row = fields.map(({ value }) => (value === "" ? null : Number(value)));
+    const row = fields.map(({ value, valueAsNumber, dataset: { ticks } }) =>
+      value === "" ? null : ticks ? valueAsNumber * ticks : Number(value),
+    );
     const reasons = element("ol");
     let node = tree.querySelector(".tree-node");
     let path = "";
