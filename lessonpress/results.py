@@ -72,6 +72,7 @@ class Results(Struct, frozen=True):
     records: dict[str, Record] = {}
     figures: dict[str, Figure] = {}
     cells: tuple[Cell, ...] = ()
+    layout: str = ""  # of the notebook that the places refer to; see `source.layout`
 
 
 class Run(Struct, frozen=True):

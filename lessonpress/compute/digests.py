@@ -25,6 +25,10 @@ class Digests:
             return self._lookup("code", path, _notebook_digest)
         return self.content(path)
 
+    def layout(self, path: str) -> str:
+        """Where a notebook's code cells stand, which `code` is blind to."""
+        return self._lookup("layout", path, _notebook_layout)
+
     def save(self) -> None:
         if self._grown:
             self._grown = False
@@ -52,3 +56,9 @@ def _notebook_digest(path: str) -> str:
     from lessonpress.script.identity import code_digest
 
     return code_digest(path)
+
+
+def _notebook_layout(path: str) -> str:
+    from lessonpress.script.identity import layout_of
+
+    return layout_of(path)

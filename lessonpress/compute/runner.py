@@ -5,10 +5,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from lessonpress.cache.blobs import Shelf
 from lessonpress.compute.environment import script_environment, search_path
 from lessonpress.compute.facts import Survey
 from lessonpress.compute.listener import Listener
-from lessonpress.compute.store import Entry, Store
+from lessonpress.compute.renumbering import renumbered
+from lessonpress.compute.store import BLOBS, Entry, Store
 from lessonpress.results import Run, Script
 from lessonpress.script.watch.territory import Territory
 
@@ -92,6 +94,7 @@ class Runner:
         for script in scripts:
             if script.path not in self._fresh and script.path not in self._reasons:
                 self._judge(script.path, survey)
+                self._follow_cells(script.path)
         return [script for script in scripts if script.path in self._reasons]
 
     def _judge(self, path: str, survey: Survey) -> None:
@@ -101,6 +104,14 @@ class Runner:
             self._reasons[path] = reason
         else:
             self._fresh[path] = entry
+
+    def _follow_cells(self, path: str) -> None:
+        entry = self._fresh.get(path)
+        if not (entry and entry.results and path.lower().endswith(".ipynb")):
+            return
+        if (layout := self._store.digests.layout(str(self.root / path))) != entry.layout:
+            self._fresh[path] = renumbered(entry, layout, Shelf(self.root, BLOBS))
+            self._store.keep(path, self._fresh[path])
 
     def _survey(self) -> Survey:
         territory = Territory(str(self.root), search_path())

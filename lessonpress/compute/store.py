@@ -33,6 +33,7 @@ class Entry(Struct, frozen=True):
     seconds: float
     always: str = ""  # why the facts are not the whole story, if they are not
     problems: tuple[Problem, ...] = ()
+    layout: str = ""  # the notebook's, when its results' places were last checked
 
     def run(self, ran: bool) -> Run:
         return Run(self.results, self.problems, self.reads, ran)

@@ -45,6 +45,8 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
         outputs = Outputs(printed, shelf, places, showable)
         build = session.running = session.Session(shelf, places, outputs)
         vars(builtins)[HOOKS] = outputs
+        if is_notebook:
+            outputs.keep_results_in(namespace)
         try:
             act_like_jupyter(outputs, namespace if is_notebook else {})
             try:
@@ -70,7 +72,7 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
         )
         for n, (cell, top) in enumerate(program.cells)
     )
-    return Results(build.records, build.figures, cells)
+    return Results(build.records, build.figures, cells, program.layout)
 
 
 def _become_main(file: Path, is_notebook: bool) -> dict[str, Any]:

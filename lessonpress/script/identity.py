@@ -5,8 +5,9 @@ from pathlib import Path
 from msgspec import msgpack
 
 from lessonpress.cache.blobs import digest
+from lessonpress.notebooks.file import notebook_cells
 from lessonpress.problems import Failed
-from lessonpress.script.source import code_cells
+from lessonpress.script.source import code_cells, layout, numbered_code
 from lessonpress.script.watch.stamps import content_digest
 
 
@@ -17,3 +18,10 @@ def code_digest(path: str) -> str:
     except (Failed, OSError, UnicodeError):
         pass  # the run will explain it
     return content_digest(path)
+
+
+def layout_of(path: str) -> str:
+    try:
+        return layout(numbered_code(notebook_cells(path, Path(path).read_bytes())))
+    except (Failed, OSError, UnicodeError):
+        return ""

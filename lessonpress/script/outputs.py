@@ -4,6 +4,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from typing import Any
 
 from lessonpress.cache.blobs import Shelf
@@ -15,6 +16,8 @@ from lessonpress.script.printed import Printed
 from lessonpress.script.wording import for_readers
 
 MOST_OUTPUTS = 1_000
+_RESULTS = ("_", "__", "___")
+_NOTHING = CellOutput("text")
 
 
 class Outputs:
@@ -24,6 +27,14 @@ class Outputs:
         self.cell = -1
         self._cells: dict[int, list[CellOutput]] = defaultdict(list)
         self._holding = False
+        self._ids: dict[tuple[int, int], str] = {}  # by cell and position: what can be updated
+        self._numbers = count(1)
+        self._namespace: dict[str, Any] | None = None
+        self._results: dict[str, object] = {}
+
+    def keep_results_in(self, namespace: dict[str, Any]) -> None:
+        """A notebook has its last three results as `_`, `__` and `___`."""
+        self._namespace = namespace
 
     def of_cell(self, index: int) -> tuple[CellOutput, ...]:
         tidied = (for_readers(output, self.shelf.root) for output in self._cells[index])
@@ -50,21 +61,46 @@ class Outputs:
 
     def show_value(self, value: object) -> None:
         """A cell's last expression."""
-        if value is not None and self.cell in self.showable:
+        if value is None:
+            return
+        self._remember(value)
+        if self.cell in self.showable and type(value).__name__ != "DisplayHandle":
             self._add(output_for(value, self.shelf, self.places, asked=False))
             self._mark_shown(value)
 
-    def display(self, *values: object, raw: bool = False, clear: bool = False, **_: object) -> None:
+    def display(
+        self,
+        *values: object,
+        raw: bool = False,
+        clear: bool = False,
+        display_id: str | bool | None = None,
+        update: bool = False,
+        **_: object,
+    ) -> object:
+        name = f"display {next(self._numbers)}" if display_id is True else str(display_id or "")
         if clear:
             self.clear()
         for value in values:
-            if self.cell in self.showable:
-                self._add(output_for(value, self.shelf, self.places, asked=True, raw=raw))
-                self._mark_shown(value)
+            spots = [spot for spot, known in self._ids.items() if known == name] if name else []
+            adds = self.cell in self.showable and not update
+            if not (spots or adds):
+                continue
+            output = output_for(value, self.shelf, self.places, asked=True, raw=raw)
+            self._mark_shown(value)
+            for cell, position in spots:
+                self._cells[cell][position] = output or _NOTHING
+            if adds:
+                self._add(output, name)
+        if not name:
+            return None
+        from IPython.display import DisplayHandle  # its methods come back here
+
+        return DisplayHandle(name)  # type: ignore[no-untyped-call]
 
     def clear(self, wait: bool = False) -> None:
         self.printed.take()
         self._cells[self.cell].clear()
+        self._ids = {spot: name for spot, name in self._ids.items() if spot[0] != self.cell}
 
     def last_words(self) -> str:
         """What the failing cell printed last, which is often why the author printed it."""
@@ -94,19 +130,35 @@ class Outputs:
     def _take_printed(self) -> None:
         text = self.printed.take()
         if text and self.cell in self.showable:
-            outputs = self._cells[self.cell]
-            if outputs and outputs[-1].kind == "text":
-                text = outputs.pop().text + text
-            outputs.append(CellOutput("text", text))
+            text = self._pop_text() + text
+            self._cells[self.cell].append(CellOutput("text", text))
 
-    def _add(self, output: CellOutput | None) -> None:
+    def _pop_text(self) -> str:
+        """The text that the cell ends with, for more to join, unless it may yet be updated."""
+        outputs = self._cells[self.cell]
+        is_fixed = (self.cell, len(outputs) - 1) not in self._ids
+        return outputs.pop().text if outputs and outputs[-1].kind == "text" and is_fixed else ""
+
+    def _remember(self, value: object) -> None:
+        if (names := self._namespace) is None:
+            return
+        # As in IPython, once the author has given one of them a value, all are left alone.
+        is_ours = all(names[name] is self._results.get(name) for name in _RESULTS if name in names)
+        self._results = dict(zip(_RESULTS, [value, *self._results.values()], strict=False))
+        if is_ours:
+            names.update(self._results)
+
+    def _add(self, output: CellOutput | None, name: str = "") -> None:
         self._take_printed()
         outputs = self._cells[self.cell]
         if len(outputs) >= MOST_OUTPUTS:
             message = f"this cell displays more than {MOST_OUTPUTS:,} things"
             raise Mistake(message, "display a sample of them")
-        if output and output.kind == "text":
-            earlier = outputs.pop().text if outputs and outputs[-1].kind == "text" else ""
+        if name:
+            self._ids[self.cell, len(outputs)] = name
+            output = output or _NOTHING
+        elif output and output.kind == "text":
+            earlier = self._pop_text()
             gap = "\n" if earlier and not earlier.endswith("\n") else ""
             output = CellOutput("text", f"{earlier}{gap}{output.text}\n")
         if output:

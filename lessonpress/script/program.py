@@ -21,6 +21,7 @@ from lessonpress.script.source import (
     CodeCell,
     Heading,
     checked_headings,
+    layout,
     numbered_code,
     split_script,
 )
@@ -40,6 +41,7 @@ class Piece(Struct, frozen=True):
 class Program(Struct, frozen=True):
     cells: list[tuple[CodeCell, Heading]]
     pieces: list[Piece]
+    layout: str = ""
 
 
 def compile_script(path: str, file: Path) -> Program:
@@ -74,7 +76,8 @@ def compile_notebook(path: str, file: Path) -> Program:
             problems += failure.problems
     if problems:
         raise Failed(*problems)
-    return Program([(cell, top) for (_, cell), top in zip(cells, headings, strict=True)], pieces)
+    headed = [(cell, top) for (_, cell), top in zip(cells, headings, strict=True)]
+    return Program(headed, pieces, layout(cells))
 
 
 def _compile_cell(path: str, number: int, index: int, cell: CodeCell, flags: int) -> CodeType:

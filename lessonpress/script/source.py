@@ -1,7 +1,7 @@
 """Splits a script or a notebook into its code cells. The engine imports this, so it stays light."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -46,6 +46,11 @@ def numbered_code(cells: list[NotebookCell]) -> Iterator[tuple[int, CodeCell]]:
         if cell.cell_type == "code":
             may_fail, skipped = cell.tagged("raises-exception"), cell.tagged("skip-execution")
             yield number, CodeCell(cell.text, 1, may_fail, skipped)
+
+
+def layout(cells: Iterable[tuple[int, CodeCell]]) -> str:
+    """Where the code cells stand among the others, such as "2 3 5"."""
+    return " ".join(str(number) for number, _ in cells)
 
 
 def split_script(text: str, module: "ast.Module") -> tuple[CodeCell, ...]:

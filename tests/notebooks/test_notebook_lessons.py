@@ -283,3 +283,24 @@ def test_whatever_surrounds_a_paid_cell_it_is_paid_or_the_build_fails(a, b, c, k
         if audience == "free" or (node.kind == "heading" and "number" in node.data)
     ]
     assert notes.problems or "CANARY" not in f"{front} {public}"
+
+
+def test_last_results_and_updated_displays_are_as_in_jupyter(project):
+    cells = [
+        "20 * 2",
+        "_ + 1",
+        "print(_ + __)\nshown = display(1 + 1, display_id=True)\nprint(3 * 3)",
+        "shown.update(7 * 11)",
+    ]
+    project.write("content/trees/01-one.ipynb", notebook(prose("# One"), *map(code, cells)))
+    project.build()
+    assert "40 _ + 1 41" in project.text() and "81 77 9 shown.update" in project.text()
+
+
+def test_a_new_markdown_cell_moves_a_cached_record(project):
+    cells = [prose("# One"), code("from lessonpress import record\nrecord('spare', 1)")]
+    project.write("content/trees/01-one.ipynb", notebook(*cells))
+    assert "01-one.ipynb:cell 2:2" in project.command("check")[1]
+    project.write("content/trees/01-one.ipynb", notebook(cells[0], prose("More."), cells[1]))
+    printed = project.command("check")[1]
+    assert "01-one.ipynb:cell 3:2" in printed and "Running" not in printed

@@ -1,0 +1,28 @@
+"""Prose added to a notebook runs no code, but moves the cells that its results point to."""
+
+from msgspec.structs import replace
+
+from lessonpress.cache.blobs import Shelf
+from lessonpress.compute.store import Entry
+from lessonpress.problems import Problem
+from lessonpress.results import Results
+
+
+def renumbered(entry: Entry, layout: str, shelf: Shelf) -> Entry:
+    """The entry as a run of the notebook in this layout would have left it."""
+    assert entry.results
+    results = shelf.fetch(entry.results, Results)
+    before, after = results.layout.split(), layout.split()
+    if before == after or len(before) != len(after):  # or it was saved again just now
+        return replace(entry, layout=layout)
+    numbers = dict(zip(map(int, before), map(int, after), strict=True))
+
+    def moved(place: str) -> str:
+        at = Problem.at(place, "")
+        return replace(at, cell=numbers.get(at.cell, 0)).place
+
+    records = {key: replace(one, place=moved(one.place)) for key, one in results.records.items()}
+    figures = {key: replace(one, place=moved(one.place)) for key, one in results.figures.items()}
+    blob = shelf.store(replace(results, records=records, figures=figures, layout=layout))
+    blobs = [name for name in entry.blobs if name != entry.results.digest]
+    return replace(entry, results=blob, blobs=[*blobs, blob.digest], layout=layout)
