@@ -268,3 +268,15 @@ def test_the_wall_is_accessible_on_a_phone(reader, sold):
     expect_message(page, "mistyped")
     assert violations(page, ".wall") == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_parts_on_a_wall_are_not_being_read(reader, sold):
+    page = reader.open(sold.site)
+    page.evaluate("""() => new Promise((done) => {
+      document.querySelector("main").style.paddingTop = "200vh";
+      addEventListener("scroll", done);
+      scrollTo({ top: 1e6, behavior: "instant" });
+    })""")
+    expect(page.locator(".parts a[aria-current]")).to_have_count(1)
+    page.locator(".wall").first.evaluate("(wall) => wall.scrollIntoView({ behavior: 'instant' })")
+    expect(page.locator(".parts a[aria-current]")).to_have_text("Free part")

@@ -8,8 +8,11 @@ Lessonpress.widget(".course-nav", (nav) => {
     // A short last part never reaches the top, so the line sinks as the page runs out.
     const left = document.documentElement.scrollHeight - scrollY - innerHeight;
     const line = Math.max(innerHeight / 4, Math.min(innerHeight - left, scrollY));
-    // Looked up each time, as unlocking replaces a paid part's heading.
-    const reading = links.findLast((link) => document.getElementById(anchor(link))?.getBoundingClientRect().top < line);
+    const reading = links.findLast((link) => {
+      // Looked up each time: until it is unlocked, a paid part is only a line on the wall.
+      const heading = document.getElementById(anchor(link));
+      return heading && !heading.matches("[data-paid]:not(.unlocked), .wall *") && heading.getBoundingClientRect().top < line;
+    });
     if (reading === current) return;
     current?.removeAttribute("aria-current");
     current = reading;
@@ -23,6 +26,8 @@ Lessonpress.widget(".course-nav", (nav) => {
 
   const close = () => nav.matches(":popover-open") && nav.hidePopover();
   addEventListener("scroll", mark, { passive: true });
+  // Unlocking moves the parts without a scroll.
+  new ResizeObserver(mark).observe(document.querySelector("main"));
   nav.addEventListener("toggle", reveal);
   nav.addEventListener("click", (event) => event.target.closest("a") && close());
   document.querySelector("main").addEventListener("focusin", close);
