@@ -75,6 +75,13 @@ class Results(Struct, frozen=True):
     layout: str = ""  # of the notebook that the places refer to; see `source.layout`
 
 
+class Glimpses(Struct, frozen=True):
+    """The project's files and folders that a script learned of, and never opened."""
+
+    probed: tuple[str, ...] = ()  # asked about by name
+    listed: tuple[str, ...] = ()  # in a folder that it listed or globbed
+
+
 class Run(Struct, frozen=True):
     """The compute stage's answer for one script."""
 
@@ -82,3 +89,4 @@ class Run(Struct, frozen=True):
     problems: tuple[Problem, ...] = ()
     reads: tuple[str, ...] = ()  # the project's helpers and data that it was seen to read
     ran: bool = False  # False when the cache answered
+    glimpses: Glimpses = Glimpses()

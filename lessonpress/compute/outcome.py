@@ -50,6 +50,7 @@ def outcome(job: Job, ended: Ended, root: Path, survey: Survey) -> Outcome:
         ended.seconds,
         always,
         answer.problems,
+        settled.glimpses(),
     )
     moved = settled.moved if folder.is_dir() else "the cache"
     return Outcome(entry, "\n".join(filter(None, remarks)), moved, settled.parent_outdated)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from lessonpress.compute import signs
@@ -9,8 +10,10 @@ from lessonpress.compute.environment import ALWAYS_READ
 from lessonpress.compute.facts import INSTALLED, OVERWRITTEN, Fact, Survey
 from lessonpress.compute.packages import providers
 from lessonpress.compute.wants import source_text
+from lessonpress.results import Glimpses
 from lessonpress.script.watch import stamps
 
+_UNNAMEABLE = re.compile("[\ud800-\udfff]")
 _ORDER = ("python", "recorder", "code", "package", "file")  # the first change found is the reason
 
 
@@ -24,6 +27,7 @@ class Settlement:
         self.parent_outdated = False
         self._facts: dict[tuple[str, str], str] = {}
         self._reads: set[str] = set()
+        self._looks = {(kind, name) for kind, name, _ in journal if kind in ("seen", "listing")}
         self._made: set[str] = set()  # up to the line in hand
         self._makes = {name for kind, name, _ in journal if kind == "made"}
         self._written = {name for kind, name, _ in journal if kind in ("made", "changed")}
@@ -46,8 +50,24 @@ class Settlement:
         inside = (name for name in self._reads if not os.path.isabs(name))
         return tuple(sorted(name for name in inside if ("code", name) not in self._facts))
 
+    def glimpses(self) -> Glimpses:
+        def inputs(names: Iterable[str]) -> tuple[str, ...]:
+            unread = (name for name in {*names} - self._reads if not os.path.isabs(name))
+            named = (name for name in unread if not _UNNAMEABLE.search(name))
+            return tuple(sorted(name for name in named if not self._is_own(name)))
+
+        listed = (
+            f"{name}/{entry.name}".removeprefix("./")
+            for kind, name in self._looks
+            if kind == "listing" and not os.path.isabs(name)
+            for entry in stamps.entries(self._territory.path(name))
+            if entry.name != "__pycache__"
+        )
+        probed = (name for _, name in self._looks if ("code", name) not in self._facts)
+        return Glimpses(inputs(probed), inputs(listed))
+
     def add(self, kind: str, name: str = "") -> str:
-        if re.search("[\ud800-\udfff]", name):
+        if _UNNAMEABLE.search(name):
             self.always = "it reads a file whose name is not in this system's encoding"
             return ""
         state = self._survey.state(kind, name, self.imports)

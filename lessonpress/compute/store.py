@@ -16,7 +16,7 @@ from lessonpress.cache.tables import read_table, write_table
 from lessonpress.compute.digests import Digests
 from lessonpress.compute.facts import OVERWRITTEN, Fact, Survey
 from lessonpress.problems import Problem
-from lessonpress.results import Run
+from lessonpress.results import Glimpses, Run
 
 RUNS = f"{CACHE}/runs"
 BLOBS = f"{RUNS}/blobs"
@@ -33,10 +33,11 @@ class Entry(Struct, frozen=True):
     seconds: float
     always: str = ""  # why the facts are not the whole story, if they are not
     problems: tuple[Problem, ...] = ()
+    glimpses: Glimpses = Glimpses()
     layout: str = ""  # the notebook's, when its results' places were last checked
 
     def run(self, ran: bool) -> Run:
-        return Run(self.results, self.problems, self.reads, ran)
+        return Run(self.results, self.problems, self.reads, ran, self.glimpses)
 
     def change(self, survey: Survey, own_writes: bool = True) -> str:
         """The first thing that is not as it was, or nothing."""

@@ -23,6 +23,9 @@ class CodeJob(Struct, frozen=True, gc=False):
     source: Blob  # the script's
     results: Blob
     reads: tuple[Blob, ...]
+    # Not opened; a folder has `stamps.FOLDER` for its digest.
+    probed: tuple[Blob, ...]
+    listed: tuple[Blob, ...]
 
 
 class Code(Struct, frozen=True):
@@ -41,6 +44,8 @@ class Needs(Struct, frozen=True, gc=False):
     folders: tuple[str, ...] = ()  # from the working directory
     imports: tuple[str, ...] = ()  # top-level modules, other than the project's own
     draws_trees: bool = False
+    listed: tuple[Blob, ...] = ()  # files and folders that only a listing shows
+    named_folders: tuple[str, ...] = ()  # from the project's root; the code spells them out
 
 
 class Selection(Struct, frozen=True, gc=False):

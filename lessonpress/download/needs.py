@@ -9,7 +9,9 @@ from pathlib import PurePosixPath
 
 from lessonpress.cache.blobs import Blob, Shelf
 from lessonpress.download.cells import syntax
-from lessonpress.download.jobs import Needs
+from lessonpress.download.jobs import CodeJob, Needs
+from lessonpress.download.listings import LISTING, Listings
+from lessonpress.script.watch.stamps import FOLDER, NO_CONTENT
 
 # Packages that code uses without importing them: by a word in it, or by the kind of file it reads.
 _BY_WORD = {
@@ -19,7 +21,6 @@ _BY_WORD = {
     "style": "jinja2",
 }
 _BY_SUFFIX = {".xlsx": "openpyxl", ".xls": "xlrd", ".parquet": "pyarrow", ".feather": "pyarrow"}
-_LISTING = {"listdir", "scandir", "iterdir", "walk"}
 _SUFFIXED = re.compile(r".*\.\w+")
 _FOLDER = re.compile(r"(\./)?[\w-]{1,40}(/[\w-]{1,40}){0,5}")
 _NOT_NEEDED = ("matplotlibrc",)  # it changes only how figures look
@@ -33,10 +34,13 @@ class Mentions:
         self.file_names: set[str] = set()  # with `*` for a part that is worked out
         self.folders: set[str] = set()  # of those files, where they are spelt out
         self.imports: set[str] = set()  # dotted
+        self.path_parts: set[str] = set()  # of every string
+        self.listings = Listings()
         for module in modules:
             self.add(module)
 
     def add(self, module: ast.Module) -> None:
+        self.listings.add(module)
         for node in ast.walk(module):
             match node:
                 case ast.Import(names):
@@ -61,7 +65,7 @@ class Mentions:
         imported = file.suffix == ".py" and any(module in one.split(".") for one in self.imports)
         patterns = (name for name in self.file_names if "*" in name and _SUFFIXED.fullmatch(name))
         fits = any(fnmatchcase(file.name, pattern) for pattern in patterns)
-        lists = self.words & _LISTING or (self.words & {"glob", "rglob"} and "*" in self.file_names)
+        lists = self.words & LISTING or (self.words & {"glob", "rglob"} and "*" in self.file_names)
         return (
             imported or file.name in self.file_names or fits or bool(lists and file.suffix != ".py")
         )
@@ -69,23 +73,52 @@ class Mentions:
     def _add_file(self, text: str) -> None:
         folder, _, name = text.replace("\\", "/").rpartition("/")
         self.file_names.add(name)
+        self.path_parts.update([*folder.split("/"), name])
         if _FOLDER.fullmatch(folder) and _SUFFIXED.fullmatch(name):
             self.folders.add(folder)
 
 
-def find_needs(reads: Sequence[Blob], kept: Mentions, dropped: Mentions, shelf: Shelf) -> Needs:
-    files = _files(reads, kept, dropped, shelf)
-    return Needs(files, _folders(kept), _imports(kept, files), "record_tree" in kept.words)
+def find_needs(job: CodeJob, kept: Mentions, dropped: Mentions, shelf: Shelf) -> Needs:
+    reads = _files(job.reads, kept, dropped, shelf)
+    probed = [file for file in job.probed if file.digest not in NO_CONTENT]
+    files = (*reads, *(file for file in probed if _goes(file, kept, dropped)))
+    spelt = kept.path_parts | {*PurePosixPath(job.script.path).parts, "."}
+    folders = [one.path for one in job.probed if one.digest == FOLDER and one.path != "."]
+    named = tuple(path for path in folders if spelt.issuperset(path.split("/")))
+    listed = _listed(job.listed, kept.listings, dropped.listings)
+    # A folder is there already if anything in it is.
+    present = {file.path for file in files} | {*named}
+    inside = (*present, job.script.path, *(file.path for file in listed))
+    present |= {str(folder) for path in inside for folder in PurePosixPath(path).parents}
+    return Needs(
+        files,
+        _folders(kept),
+        _imports(kept, reads),
+        "record_tree" in kept.words,
+        tuple(file for file in listed if file.path not in present),
+        named,
+    )
+
+
+def _listed(listed: Sequence[Blob], kept: Listings, dropped: Listings) -> list[Blob]:
+    found = [one for one in listed if one.digest == FOLDER or one.digest not in NO_CONTENT]
+    if kept.patterns:
+        return [one for one in found if kept.shows(one.path)]
+    return [] if dropped.patterns else found  # else a library did the listing
+
+
+def _goes(file: Blob, kept: Mentions, dropped: Mentions) -> bool:
+    """A file stays behind when only dropped code names it."""
+    return file.path not in _NOT_NEEDED and (kept.names(file.path) or not dropped.names(file.path))
 
 
 def _files(
     reads: Sequence[Blob], kept: Mentions, dropped: Mentions, shelf: Shelf
 ) -> tuple[Blob, ...]:
-    """A file stays behind when only dropped code names it. `kept` gains the helpers that go."""
-    files = [file for file in reads if file.path not in _NOT_NEEDED]
+    """`kept` gains the helpers that go."""
     helpers = {
         file: syntax(shelf.get(file).decode("utf-8-sig", "replace"))
-        for file in files
+        for file in reads
         if file.path.endswith(".py")
     }
 
@@ -98,7 +131,7 @@ def _files(
     follow(dropped)
     for module in helpers.values():  # found in some way that the code does not spell out
         kept.add(module)
-    return tuple(file for file in files if kept.names(file.path) or not dropped.names(file.path))
+    return tuple(file for file in reads if _goes(file, kept, dropped))
 
 
 def _folders(kept: Mentions) -> tuple[str, ...]:

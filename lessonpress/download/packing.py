@@ -17,6 +17,7 @@ from lessonpress.cache.blobs import Blob, Shelf, digest
 from lessonpress.download.jobs import Packed, PackingJob
 from lessonpress.download.sharing import COMPUTE
 from lessonpress.script.figures.style import SIZE, STYLE
+from lessonpress.script.watch.stamps import FOLDER
 
 _ENGINE = Path(__file__).parent.parent
 _WORTH_FETCHING = 500_000  # bytes of files, past which the largest stay on the site
@@ -41,11 +42,13 @@ runpy.run_path(str(_folder / "stand_ins" / "set_up.py"))["set_up"](globals())"""
 
 
 def pack(job: PackingJob, shelf: Shelf) -> Packed:
-    carried = {file.path: shelf.get(file) for file in job.needs.files}
+    files = [*job.needs.files, *(file for file in job.needs.listed if file.digest != FOLDER)]
+    folders = [*job.needs.named_folders, *(f.path for f in job.needs.listed if f.digest == FOLDER)]
+    carried = {file.path: shelf.get(file) for file in files}
     fetched: dict[str, Blob] = {}
     addresses = {}
     # What the set-up cell can fetch, anyone can; so a paid notebook carries everything.
-    for file in sorted(job.needs.files, key=lambda file: -len(carried[file.path])):
+    for file in sorted(files, key=lambda file: -len(carried[file.path])):
         if job.url and not job.paid and sum(map(len, carried.values())) > _WORTH_FETCHING:
             # With an ending of its own, so that no host serves it as a page or unpacks it.
             path = f"{job.lesson}/data/{file.digest[:12]}.bin"
@@ -65,7 +68,8 @@ def pack(job: PackingJob, shelf: Shelf) -> Packed:
         "figure_style": STYLE if {"matplotlib", "seaborn"} & packages.keys() else {},
     }
     manifest = {f"{_PACKAGE}/lesson.json": json.format(json.encode(lesson))}
-    archive = _zipped(_stand_ins(job.needs.draws_trees) | manifest | carried)
+    empty = {f"{folder}/": b"" for folder in folders}
+    archive = _zipped(_stand_ins(job.needs.draws_trees) | manifest | empty | carried)
     if len(archive) > limits.CARRIED_BYTES:
         return Packed(too_large=_too_large(job, carried))
     # Named by content, so that two versions of a notebook never mix their files.

@@ -1,5 +1,6 @@
 """Makes every notebook that the site offers. A build with nothing to do imports little else."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from lessonpress.cache.blobs import Blob, Shelf
@@ -63,7 +64,7 @@ def _code(
     problems: list[Problem] = []
     sound, jobs = [], []
     for (lesson, job), chosen in zip(scripted, selections, strict=True):
-        faults = [*chosen.problems, *sharing.refusals(lesson, chosen.needs.files)]
+        faults = [*chosen.problems, *sharing.refusals(lesson, chosen.needs)]
         problems += faults
         if not faults:
             sound.append((lesson, chosen))
@@ -82,10 +83,16 @@ def _code_job(lesson: Lesson, digests: Digests, memo: Memo) -> CodeJob | None:
     script, run = lesson.files.script, lesson.run
     if not (script and run and run.results):
         return None
+
+    def blobs(paths: Iterable[str]) -> tuple[Blob, ...]:
+        return tuple(Blob(path, digests.content(f"{memo.root}/{path}")) for path in paths)
+
     # A script never travels as a file: it would take its instructor cells along.
-    paths = [script.path, *(path for path in run.reads if path != script.path)]
-    source, *reads = (Blob(path, digests.content(f"{memo.root}/{path}")) for path in paths)
-    return CodeJob(lesson.origin, lesson.body, script, source, run.results, tuple(reads))
+    source, *reads = blobs([script.path, *(path for path in run.reads if path != script.path)])
+    probed, listed = blobs(run.glimpses.probed), blobs(run.glimpses.listed)
+    return CodeJob(
+        lesson.origin, lesson.body, script, source, run.results, tuple(reads), probed, listed
+    )
 
 
 def _select(job: CodeJob, shelf: Shelf) -> Selection:

@@ -53,7 +53,7 @@ def select(job: CodeJob, shelf: Shelf) -> Selection:
     return Selection(
         shelf.store([one for one in code if one.text]),
         _makers(shelf.fetch(job.results, Results), cells, job.script.path),
-        find_needs(job.reads, kept, dropped, shelf),
+        find_needs(job, kept, dropped, shelf),
         tuple(problems.values()),
     )
 

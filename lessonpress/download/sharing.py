@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from lessonpress.cache.blobs import Blob
+from lessonpress.download.jobs import Needs
 from lessonpress.problems import Problem
 from lessonpress.resolve import Lesson, Resolved
 
 COMPUTE = "lessons_compute"
+_LISTED = " (the script lists its folder)"
+_NARROW = ', list only what the script uses, as with glob("*.csv")'
 
 
 def setting_line(lesson: Lesson) -> int:
@@ -26,15 +28,16 @@ class Sharing:
         }
         self._real: dict[str, str] = {}
 
-    def refusals(self, lesson: Lesson, needed: Sequence[Blob]) -> Iterator[Problem]:
+    def refusals(self, lesson: Lesson, needs: Needs) -> Iterator[Problem]:
         script = lesson.files.script
         folders = [COMPUTE, *([script.folder] if script and script.folder != "." else [])]
         patterns = (*self._courses[lesson.files.course].share, *lesson.front.share)
-        for file in needed:
-            if refusal := self._refusal(file.path, folders, patterns):
-                message = f'the notebook download needs "{file.path}", {refusal[0]}'
-                hint = f'{refusal[1]}, or set "download: false"'
-                yield lesson.origin.problem(setting_line(lesson), message, hint)
+        for files, why, other in ((needs.files, "", ""), (needs.listed, _LISTED, _NARROW)):
+            for file in files:
+                if refusal := self._refusal(file.path, folders, patterns):
+                    message = f'the notebook download needs "{file.path}"{why}, {refusal[0]}'
+                    hint = f'{refusal[1]}{other}, or set "download: false"'
+                    yield lesson.origin.problem(setting_line(lesson), message, hint)
 
     def _refusal(
         self, path: str, folders: list[str], patterns: Sequence[str]

@@ -5,7 +5,7 @@ import random
 import shutil
 
 import pytest
-from support.downloads import carried, downloaded, everything, read
+from support.downloads import carried, downloaded, everything, read, run
 
 from lessonpress import limits
 from lessonpress.download.sharing import matches
@@ -61,6 +61,26 @@ def test_a_needed_file_that_may_not_go_is_named(project, path, share, said):
     printed = refused(project)
     assert f'01-one.md:4: the notebook download needs "{path}"' in printed and said in printed
     assert not project.site.exists()
+
+
+def test_files_that_were_only_listed_or_probed_go_too(project, tmp_path):
+    for name in ("data/a.csv", "data/b.csv", "data/CANARY.txt", "data/.CANARY.csv", "size.dat"):
+        project.write(f"lessons_compute/{name}", "123")
+    (project.root / "lessons_compute/empty").mkdir()
+    script = """
+    import glob, os, pathlib
+    home = pathlib.Path(__file__).resolve().parent.parent
+    files = glob.glob(str(home / "data" / "*.csv"))
+    record("found", [len(files), os.path.getsize(home / "size.dat"), (home / "empty").is_dir()])
+    """
+    front = f"{FRONT}\nshare: [data/*.csv, size.dat]"
+    project.lesson("<< found[0] >>", script, front=front)
+    project.build()
+    assert "CANARY" not in everything(downloaded(project))
+    assert "found = [2, 3, True]" in run(downloaded(project), tmp_path / "reader")
+
+    project.lesson("Text.", "import os\nos.listdir('lessons_compute/data')", front=front)
+    assert 'needs "lessons_compute/data/CANARY.txt" (the script lists' in refused(project)
 
 
 def test_a_link_does_not_lead_share_outside(project):
