@@ -8,7 +8,7 @@
 | `value`, `claim` | `text` as shown; data `expression` and `place` |
 | `paragraph`, `heading` | inline children; data `tight`; data `level`, `anchor`, `number` |
 | `link`, `image`, `term` | inline children; data `href` and `title`; a term's `text` is its name |
-| `attachment` | an image pasted into a notebook; alt text children; data `type`, `bytes`, `size` |
+| `attachment` | a notebook's pasted image: alt text children; `type`, `suffix`, `bytes`, `size` |
 | `fence`, `maths` | children are text and values; data `language`; data `display` and `mathml` |
 | `raw` | a run of HTML: `html`, `tag` (data `attributes`), `comment` and value children |
 | `footnote` | the note's own body, at the place that cites it; data `number` |

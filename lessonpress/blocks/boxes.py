@@ -1,7 +1,7 @@
 """Examples, definitions and call-outs: a labelled box around its body."""
 
 from lessonpress.document import Node
-from lessonpress.render.fragment import Fragment
+from lessonpress.templating.fragment import Fragment
 
 
 def render(node: Node, page: Fragment) -> str:

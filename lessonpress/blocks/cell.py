@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from lessonpress.document import Node, plain, walk
 from lessonpress.notes import Notes
 from lessonpress.problems import Mistake, listed, nearest
-from lessonpress.render.code import listing
-from lessonpress.render.fragment import Fragment
-from lessonpress.resolve.scope import Scope
 from lessonpress.results import Cell, CellOutput
+from lessonpress.scope import Scope
+from lessonpress.templating.code import listing
+from lessonpress.templating.fragment import Fragment
 
 FORM_TITLE = re.compile(r"#\s?@title\b(.*?)(\{.*\})?\s*$", re.MULTILINE)  # Colab's
 
@@ -58,8 +58,7 @@ def _caption(cell: Cell, line: int, scope: Scope) -> tuple[Node, ...]:
     """Its nodes take the block's line; a problem in it is told where the caption is written."""
     if not cell.caption:
         return ()
-    # Imported here, because the parser imports the table of blocks.
-    from lessonpress.parse.inlines import inlines
+    from lessonpress.markup.inlines import inlines  # slow, and few lessons need it here
 
     problems = scope.notes.problems
     before = len(problems)
@@ -102,7 +101,7 @@ def _output(output: CellOutput, number: int, cell: Cell, node: Node, page: Fragm
         alt = output.figure.description or plain(node.children) or page.say("cell_figure")
         return page.figure(output.figure, f"cell.{cell.label or cell.number}.{number}", alt)
     if output.kind in ("markdown", "latex"):
-        from lessonpress.notebooks.rich_text import rich_text
+        from lessonpress.markup.rich_text import rich_text
 
         return Markup(rich_text(output.text))
     return Markup(output.text if output.kind == "html" else "")  # cleaned when it was displayed

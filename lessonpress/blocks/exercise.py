@@ -3,8 +3,8 @@
 from lessonpress.blocks import boxes
 from lessonpress.blocks.options import number_option
 from lessonpress.document import Node
-from lessonpress.render.fragment import Fragment
-from lessonpress.resolve.scope import Scope
+from lessonpress.scope import Scope
+from lessonpress.templating.fragment import Fragment
 
 render = boxes.render
 

@@ -4,9 +4,9 @@ from msgspec import convert
 
 from lessonpress.blocks.options import option
 from lessonpress.document import Node, plain
-from lessonpress.render.fragment import Fragment
-from lessonpress.resolve.scope import Scope
 from lessonpress.results import Figure
+from lessonpress.scope import Scope
+from lessonpress.templating.fragment import Fragment
 
 
 def resolve(node: Node, scope: Scope) -> Node:

@@ -6,8 +6,8 @@ from typing import Literal
 
 from lessonpress.document import Node
 from lessonpress.notes import Notes
-from lessonpress.render.fragment import Renderer
-from lessonpress.resolve.scope import Resolver
+from lessonpress.scope import Resolver
+from lessonpress.templating.fragment import Renderer
 
 
 @dataclass(frozen=True)

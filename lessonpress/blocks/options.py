@@ -5,9 +5,9 @@ from collections.abc import Collection
 from typing import Any
 
 from lessonpress.document import Node
-from lessonpress.parse.placeholders import PLACEHOLDER
+from lessonpress.markup.placeholders import PLACEHOLDER
 from lessonpress.problems import Mistake, listed, nearest
-from lessonpress.resolve.scope import Scope
+from lessonpress.scope import Scope
 
 LARGEST = 2**53  # a browser holds no larger whole number exactly
 

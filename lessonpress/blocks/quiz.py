@@ -11,11 +11,11 @@ from lessonpress.blocks.options import LARGEST, number_option, recorded
 from lessonpress.cache.blobs import digest
 from lessonpress.document import Node, plain, walk, walk_by_audience
 from lessonpress.expressions.formats import is_number, show
+from lessonpress.markup.placeholders import PLACEHOLDER
 from lessonpress.notes import Notes
-from lessonpress.parse.placeholders import PLACEHOLDER
 from lessonpress.problems import Mistake
-from lessonpress.render.fragment import Fragment
-from lessonpress.resolve.scope import Scope
+from lessonpress.scope import Scope
+from lessonpress.templating.fragment import Fragment
 
 _BOX = re.compile(r"\[(\s?|[xX])\](?:\s+|$)")
 _OPTIONS = 'list the options as "- [x] right" and "- [ ] wrong"'

@@ -1,7 +1,7 @@
 """`::: pro` and `::: instructor` where an edition shows them, and the wall where it does not."""
 
 from lessonpress.document import Node, inside, plain
-from lessonpress.render.fragment import Fragment
+from lessonpress.templating.fragment import Fragment
 
 
 def paid_path(page: str, section: int) -> str:

@@ -11,8 +11,8 @@ from lessonpress.document import Node
 from lessonpress.expressions.formats import check_format, show
 from lessonpress.notes import Notes
 from lessonpress.problems import Mistake, listed
-from lessonpress.render.fragment import Fragment
-from lessonpress.resolve.scope import Scope
+from lessonpress.scope import Scope
+from lessonpress.templating.fragment import Fragment
 
 
 def shape(node: Node, _: Notes) -> Node:

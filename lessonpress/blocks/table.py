@@ -11,8 +11,8 @@ from lessonpress import limits
 from lessonpress.blocks.options import check_column, number_option, option, recorded_rows
 from lessonpress.document import Node
 from lessonpress.expressions.formats import check_format, is_number, show
-from lessonpress.render.fragment import Fragment
-from lessonpress.resolve.scope import Scope
+from lessonpress.scope import Scope
+from lessonpress.templating.fragment import Fragment
 
 _ROWS_SHOWN = 1_000  # unless `rows` asks for more; the page says when rows are left out
 _MOST_DECIMALS = 4

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from lessonpress.cache.memo import Memo
 from lessonpress.check.pages import scan_page
 from lessonpress.notes import Notes
-from lessonpress.outputs import Output
+from lessonpress.outputs import Output, Rendered
 from lessonpress.problems import Problem, nearest
-from lessonpress.render.site import Rendered
+from lessonpress.references import link_key
 from lessonpress.resolve import Resolved
-from lessonpress.resolve.connections import link_key
 
 
 def check(resolved: Resolved, rendered: Rendered, memo: Memo) -> list[Problem]:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from lessonpress.compute.digests import Digests
+from lessonpress.digests import Digests
 from lessonpress.script.watch import stamps
 from lessonpress.script.watch.territory import PACKAGE, Territory, is_site, is_standard
 

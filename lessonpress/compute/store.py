@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from lessonpress.cache.blobs import CACHE, Blob
 from lessonpress.cache.lock import locked
 from lessonpress.cache.tables import read_table, write_table
-from lessonpress.compute.digests import Digests
 from lessonpress.compute.facts import OVERWRITTEN, Fact, Survey
+from lessonpress.digests import Digests
 from lessonpress.problems import Problem
 from lessonpress.results import Glimpses, Run
 

@@ -65,7 +65,7 @@ def source_text(file: Path) -> str:
         data = file.read_bytes()
         if file.suffix.lower() != ".ipynb":
             return data.decode("utf-8-sig", "replace")
-        from lessonpress.script.source import code_cells
+        from lessonpress.cells.source import code_cells
 
         return "\n".join(cell.source for cell in code_cells(file.name, data))
     except (OSError, Failed):

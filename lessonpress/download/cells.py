@@ -5,10 +5,10 @@ import re
 
 from msgspec import Struct
 
-from lessonpress.notebooks.file import notebook_cells
+from lessonpress.cells.notebook import notebook_cells
+from lessonpress.cells.source import CodeCell, heading, numbered_code, split_script
+from lessonpress.cells.syntax import decode, first_line, parse
 from lessonpress.problems import Failed
-from lessonpress.script.source import CodeCell, heading, numbered_code, split_script
-from lessonpress.script.syntax import decode, first_line, parse
 
 _RECORDERS = ("record", "record_tree")
 _MAIN = re.compile(r"__name__ == '__main__'|'__main__' == __name__")

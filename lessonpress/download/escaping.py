@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from lessonpress.document import Node
+from lessonpress.markup.mathml import NUMBER
 
 _SYNTAX = re.compile(r"[`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|#(?=#*\s*$)")
 _ENTITIES = re.compile(r"&(?=#?\w+;)|<|\\|@(?=@)")
@@ -12,7 +13,6 @@ _TEX = {character: f"\\{character}" for character in "%$#&_{}"}
 _TEX |= {"\\": r"\backslash ", "^": r"\wedge ", "~": r"\sim ", "<": r"\lt ", ">": r"\gt "}
 _TEX |= {"|": r"\vert ", "`": "'", "@": "{@}"}
 _TEX_PIECES = re.compile(f"([{re.escape(''.join(_TEX))}])")
-_NUMBER = re.compile(r"[-+−]?[\d.,]+%?")
 _OPEN_TEXT = re.compile(r"(\\(?:text\w*|mbox))\s*\{[^{}]*$")
 
 
@@ -64,7 +64,7 @@ def tex(pieces: Iterable[Node]) -> str:
 
 
 def _value(value: str) -> str:
-    if _NUMBER.fullmatch(value):
+    if NUMBER.fullmatch(value):
         return "{" + value.replace(",", "{,}").replace("%", r"\%") + "}"
     pieces = filter(None, _TEX_PIECES.split(one_line(value)))
     return "{" + "".join(_TEX.get(piece) or rf"\text{{{piece}}}" for piece in pieces) + "}"

@@ -14,13 +14,17 @@ from lessonpress.cache.blobs import Shelf
 from lessonpress.document import Audience, Node, plain
 from lessonpress.download import escaping
 from lessonpress.download.jobs import NotebookJob
-from lessonpress.render.citations import entry_anchor
-from lessonpress.render.links import label
-from lessonpress.render.templates import Templates
-from lessonpress.resolve.cards import LINK_ATTRIBUTES, Mention, mentions_in
-from lessonpress.resolve.connections import link_key
-from lessonpress.resolve.glossary import term_key
-from lessonpress.resolve.links import Destination
+from lessonpress.references import (
+    LINK_ATTRIBUTES,
+    Destination,
+    Mention,
+    entry_anchor,
+    label,
+    link_key,
+    mentions_in,
+    term_key,
+)
+from lessonpress.templating.templates import Templates
 
 _MARKS = {"em": "*", "strong": "**", "s": "~~"}
 _WORTH_LINKING = 100_000  # bytes of an image that the site can serve

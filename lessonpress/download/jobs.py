@@ -1,17 +1,15 @@
 """What each step is given, and what it hands to the next."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct
 
 from lessonpress.cache.blobs import Blob
 from lessonpress.cut import Sections
 from lessonpress.problems import Origin, Problem
-from lessonpress.resolve.connections import Connections
+from lessonpress.references import Connections
 from lessonpress.results import Script
-
-if TYPE_CHECKING:
-    from lessonpress.render.site import Site
+from lessonpress.site import Site
 
 
 class CodeJob(Struct, frozen=True, gc=False):
@@ -71,7 +69,7 @@ class Packed(Struct, frozen=True, gc=False):
 
 
 class NotebookJob(Struct, frozen=True, gc=False):
-    site: "Site"
+    site: Site
     lesson: str
     title: str
     summary: str

@@ -1,24 +1,21 @@
 """Makes every notebook that the site offers. A build with nothing to do imports little else."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from lessonpress.cache.blobs import Blob, Shelf
 from lessonpress.cache.memo import Memo
-from lessonpress.compute.digests import Digests
 from lessonpress.cut import Cut
+from lessonpress.digests import Digests
 from lessonpress.download.jobs import CodeJob, NotebookJob, Packed, PackingJob, Selection
 from lessonpress.download.offer import is_paid, offer
 from lessonpress.download.sharing import Sharing, setting_line
 from lessonpress.outputs import Output
 from lessonpress.problems import Problem
 from lessonpress.resolve import Lesson
-
-if TYPE_CHECKING:
-    from lessonpress.render.site import Site
+from lessonpress.site import Site
 
 
-def downloads(cut: Cut, site: "Site", memo: Memo) -> tuple[tuple[Output, ...], tuple[Problem, ...]]:
+def downloads(cut: Cut, site: Site, memo: Memo) -> tuple[tuple[Output, ...], tuple[Problem, ...]]:
     offered = [
         (lesson, sections, found)
         for lesson, sections in zip(cut.resolved.lessons, cut.sections, strict=True)

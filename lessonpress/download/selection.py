@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from lessonpress.cache.blobs import Shelf
+from lessonpress.cells.source import heading
 from lessonpress.document import Node
 from lessonpress.download.cells import ScriptCell, runnable, script_cells, syntax
 from lessonpress.download.jobs import Code, CodeJob, Selection
@@ -12,7 +13,6 @@ from lessonpress.download.names import RANDOM, borrowed
 from lessonpress.download.needs import Mentions, find_needs
 from lessonpress.problems import Problem
 from lessonpress.results import Results
-from lessonpress.script.source import heading
 
 Where = Literal["lesson", "answer", "instructor"]
 _WIDEST_FIRST: tuple[Where, ...] = ("lesson", "answer", "instructor")

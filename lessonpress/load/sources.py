@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec import Struct, json
+from msgspec import Struct
 
 from lessonpress import limits
 from lessonpress.problems import Failed, Problem
@@ -37,13 +37,15 @@ def read_source(root: Path, path: str, limit: int | None = None) -> Source:
 def source_lines(root: Path, path: str, cell: int = 0) -> list[str]:
     """The lines of a file or cell, to quote. Never a key list's or a secret's: logs get shared."""
     is_source = path.startswith(("content/", "lessons_compute/", "templates/"))
-    with suppress(Failed, OSError, ValueError, LookupError, TypeError, RecursionError):
+    with suppress(Failed, OSError, ValueError, IndexError):
         if is_source and (root / path).is_file():
             limit = limits.NOTEBOOK_BYTES if cell else limits.LESSON_BYTES
-            text = read_source(root, path, limit).text()
+            source = read_source(root, path, limit)
             if cell and path.lower().endswith(".ipynb"):
-                text = "".join(json.decode(text)["cells"][cell - 1]["source"])
-            return text.split("\n")
+                from lessonpress.cells.notebook import notebook_cells
+
+                return notebook_cells(path, source.data)[cell - 1].text.split("\n")
+            return source.text().split("\n")
     return []
 
 

@@ -7,11 +7,11 @@ from markdown_it.token import Token
 
 from lessonpress.document import Node, walk
 from lessonpress.expressions.syntax import read_placeholder
+from lessonpress.markup.dialect import block_tokens
+from lessonpress.markup.placeholders import split
 from lessonpress.notes import Notes
 from lessonpress.parse.citations import place_citations
 from lessonpress.parse.guards import check_lost_markers, check_nesting, check_private_lines
-from lessonpress.parse.markdown import block_tokens
-from lessonpress.parse.placeholders import split
 from lessonpress.parse.tree import TreeBuilder
 
 Tokeniser = Callable[[str, dict[str, Any]], list[Token]]

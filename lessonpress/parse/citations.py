@@ -1,9 +1,7 @@
 """Moves each footnote to where it is cited, so that it is cut with the text that cites it."""
 
-import re
 from collections.abc import Iterable
 
-from markdown_it.rules_inline import StateInline
 from msgspec.structs import replace
 
 from lessonpress import limits
@@ -12,18 +10,6 @@ from lessonpress.notes import Notes
 from lessonpress.problems import nearest
 
 _DEFINITIONS = ("footnote_text", "link_definition")
-_MARK = re.compile(r"\[\^([^ \n\[\]]+)\]")
-
-
-def footnote_rule(state: StateInline, silent: bool) -> bool:
-    """In place of the plugin's rule, which reads to the paragraph's end from every `[^`."""
-    match = state.src[state.pos] == "[" and _MARK.match(state.src, state.pos, state.posMax)
-    if not match:
-        return False
-    if not silent:
-        state.push("footnote", "", 0).content = match[1]
-    state.pos = match.end()
-    return True
 
 
 class _Citations:

@@ -41,8 +41,8 @@ def _markdown(source: Source, notes: Notes) -> tuple[FrontMatter, dict[str, int]
 
 
 def _notebook(source: Source, notes: Notes) -> tuple[FrontMatter, dict[str, int], tuple[Node, ...]]:
-    from lessonpress.notebooks.lesson import read_notebook
-    from lessonpress.notebooks.outline import relevel
+    from lessonpress.parse.notebook.lesson import read_notebook
+    from lessonpress.parse.notebook.outline import relevel
 
     notebook = read_notebook(source)
     notes.origin = notebook.origin

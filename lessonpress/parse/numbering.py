@@ -10,8 +10,8 @@ from collections.abc import Iterable
 
 from lessonpress.blocks import BLOCKS
 from lessonpress.document import AUDIENCES, Audience, Node, inside, plain, slugify
+from lessonpress.markup.placeholders import PLACEHOLDER
 from lessonpress.notes import Notes
-from lessonpress.parse.placeholders import PLACEHOLDER
 
 _NOT_WORDS = re.compile(rf"{PLACEHOLDER.pattern}|[.\[\]]")
 _THEME_IDS = "lp-"

@@ -10,11 +10,11 @@ from markdown_it.token import Token
 from lessonpress import limits
 from lessonpress.blocks import BLOCKS
 from lessonpress.document import Node
+from lessonpress.markup.inlines import formula, inlines
+from lessonpress.markup.placeholders import split
+from lessonpress.markup.raw_html import raw_html
 from lessonpress.notes import Notes
-from lessonpress.parse.inlines import formula, inlines
-from lessonpress.parse.markers import read_arguments
-from lessonpress.parse.placeholders import split
-from lessonpress.parse.raw_html import raw_html
+from lessonpress.parse.arguments import read_arguments
 from lessonpress.parse.slips import check_html_is_closed, check_spaces
 from lessonpress.problems import Mistake, listed, nearest
 

@@ -19,12 +19,12 @@ _SWITCHES = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 
 
 def read_settings(
-    text: str, schema: type[S], notes: Notes, first_line: int = 1, title: str = ""
+    text: str, schema: type[S], notes: Notes, first_line: int = 1
 ) -> tuple[S, dict[str, int]]:
-    """Whatever is valid in `text`, and each key's line. `title` is used if the text has none."""
+    """Whatever is valid in `text`, and each key's line."""
     entries = read_mapping(text, notes, first_line)
     fields = _fields(schema)
-    values, lines = {"title": title or "Untitled"}, {}
+    values, lines = {"title": "Untitled"}, {}
     for key, (line, value) in (entries or {}).items():
         with notes.at(line):
             if key not in fields:
@@ -34,7 +34,7 @@ def read_settings(
             if value != "" or isinstance(fields[key][1], inspect.LiteralType):
                 lines[key] = line
                 values[key] = _convert(key, value, *fields[key])
-    if entries is not None and "title" not in lines and not title:
+    if entries is not None and "title" not in lines:
         notes.add(1, 'there is no "title"', "add a line such as: title: Reading a tree")
     return schema(**values), lines
 

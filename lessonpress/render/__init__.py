@@ -8,13 +8,13 @@ from lessonpress.cache.memo import Memo
 from lessonpress.cut import Cut
 from lessonpress.download.plan import downloads
 from lessonpress.load.sources import Source
-from lessonpress.outputs import Output
+from lessonpress.outputs import Output, Rendered
 from lessonpress.problems import Failed
 from lessonpress.render.jobs import GlossaryJob, LessonJob, PageJob
 from lessonpress.render.plan import page_path, plan
-from lessonpress.render.site import Rendered, Site
 from lessonpress.render.theme import Assets, prepare_theme
 from lessonpress.search import search_outputs
+from lessonpress.site import Site
 
 J = TypeVar("J")
 

@@ -4,15 +4,9 @@ from html import escape
 
 from markupsafe import Markup
 
-from lessonpress.document import Node, slugify
-from lessonpress.render.fragment import Fragment, Renderer
-from lessonpress.resolve.connections import Connections
-from lessonpress.resolve.glossary import Entry, term_key
-
-
-def entry_anchor(entry: Entry) -> str:
-    # From the term alone: its anchor in the lesson may depend on paid words.
-    return slugify(entry.definition.term.replace("+", " plus").replace("#", " sharp")) or "term"
+from lessonpress.document import Node
+from lessonpress.references import Connections, Entry, entry_anchor, term_key
+from lessonpress.templating.fragment import Fragment, Renderer
 
 
 def entry_html(entry: Entry, page: Fragment, paid: bool | None = None) -> Markup:

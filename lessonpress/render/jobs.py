@@ -6,9 +6,8 @@ from msgspec import Struct
 
 from lessonpress.cut import Sections
 from lessonpress.download.offer import Offer
-from lessonpress.render.site import Course, Listing, Site
-from lessonpress.resolve.connections import Connections
-from lessonpress.resolve.glossary import Entry
+from lessonpress.references import Connections, Entry
+from lessonpress.site import Course, Listing, Site
 
 
 class LessonJob(Struct, frozen=True, gc=False):

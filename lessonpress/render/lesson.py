@@ -7,11 +7,11 @@ from lessonpress.blocks.sections import paid_path
 from lessonpress.cache.blobs import Shelf
 from lessonpress.document import Node, plain, walk
 from lessonpress.outputs import Output
-from lessonpress.render.fragment import Fragment
 from lessonpress.render.jobs import LessonJob
 from lessonpress.render.metadata import feedback_url, lesson_data
 from lessonpress.render.renderers import RENDERERS
-from lessonpress.render.templates import Templates
+from lessonpress.templating.fragment import Fragment
+from lessonpress.templating.templates import Templates
 
 
 def render_lesson(job: LessonJob, shelf: Shelf) -> list[Output]:

@@ -1,15 +1,20 @@
 """Links and images as HTML."""
 
-from collections.abc import Callable
 from html import escape
 
 from markdown_it.common.normalize_url import normalizeLink
 
+from lessonpress.cache.blobs import digest
 from lessonpress.document import Node, plain
-from lessonpress.render.fragment import Fragment, Renderer
-from lessonpress.resolve.cards import LINK_ATTRIBUTES, Mention, mentions_in
-from lessonpress.resolve.connections import link_key
-from lessonpress.resolve.links import Destination
+from lessonpress.references import (
+    LINK_ATTRIBUTES,
+    Destination,
+    Mention,
+    label,
+    link_key,
+    mentions_in,
+)
+from lessonpress.templating.fragment import Fragment, Renderer
 
 # A link that did not resolve is reported already, and this page will not be published.
 _NOWHERE = Destination("#", outside=True)
@@ -32,17 +37,6 @@ def _title(node: Node) -> str:
     return f' title="{escape(node.data["title"])}"' if node.data["title"] else ""
 
 
-def label(destination: Destination, say: Callable[..., str]) -> str:
-    """What a link with no text reads."""
-    target = destination.target
-    if not target:
-        return destination.lesson or destination.path
-    words = say(target.kind, number=target.number) if target.number else target.title
-    if destination.lesson:
-        return say("in_lesson", target=words, lesson=destination.lesson)
-    return words
-
-
 def _link(node: Node, page: Fragment) -> str:
     destination = _destination(mentions_in(node, page.audience)[0], page)
     text = page.string(node.children) or escape(label(destination, page.say))
@@ -51,10 +45,18 @@ def _link(node: Node, page: Fragment) -> str:
 
 def _image(node: Node, page: Fragment) -> str:
     destination = _destination(mentions_in(node, page.audience)[0], page)
-    width, height = destination.size
+    return _img(node, _attribute("src", destination, page), _title(node), *destination.size)
+
+
+def _attachment(node: Node, page: Fragment) -> str:
+    content = node.data["bytes"]
+    path = page.publish(f"{page.path}files/{digest(content)[:12]}.{node.data['suffix']}", content)
+    return _img(node, page.attribute("src", path), "", *node.data["size"])
+
+
+def _img(node: Node, source: str, title: str, width: int, height: int) -> str:
     size = f' width="{width}" height="{height}" loading="lazy"' if width else ""
-    source, alt = _attribute("src", destination, page), escape(plain(node.children))
-    return f'<img {source} alt="{alt}"{_title(node)}{size}>'
+    return f'<img {source} alt="{escape(plain(node.children))}"{title}{size}>'
 
 
 def _tag(node: Node, page: Fragment) -> str:
@@ -68,4 +70,9 @@ def _tag(node: Node, page: Fragment) -> str:
     return f"<{' '.join(words)}{' /' if node.data['closed'] else ''}>"
 
 
-LINKS: dict[str, Renderer] = {"link": _link, "image": _image, "tag": _tag}
+LINKS: dict[str, Renderer] = {
+    "link": _link,
+    "image": _image,
+    "attachment": _attachment,
+    "tag": _tag,
+}

@@ -5,8 +5,8 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from lessonpress.render.jobs import LessonJob
-from lessonpress.render.site import Course, Listing
-from lessonpress.render.templates import Templates
+from lessonpress.site import Course, Listing
+from lessonpress.templating.templates import Templates
 
 
 def lesson_data(job: LessonJob, templates: Templates) -> dict[str, Any]:

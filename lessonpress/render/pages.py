@@ -10,15 +10,14 @@ from lessonpress.cache.blobs import Shelf
 from lessonpress.cut import wall
 from lessonpress.document import Node
 from lessonpress.outputs import Output
-from lessonpress.render.citations import entry_anchor, entry_html
-from lessonpress.render.fragment import Fragment
+from lessonpress.references import Connections, Entry, entry_anchor
+from lessonpress.render.citations import entry_html
 from lessonpress.render.jobs import GlossaryJob, PageJob
 from lessonpress.render.metadata import course_data
 from lessonpress.render.renderers import RENDERERS
-from lessonpress.render.site import relative_url
-from lessonpress.render.templates import Templates
-from lessonpress.resolve.connections import Connections
-from lessonpress.resolve.glossary import Entry
+from lessonpress.site import relative_url
+from lessonpress.templating.fragment import Fragment
+from lessonpress.templating.templates import Templates
 
 
 def render_page(job: PageJob, shelf: Shelf) -> list[Output]:

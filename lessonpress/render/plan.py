@@ -8,8 +8,8 @@ from msgspec import Struct
 from lessonpress.cut import Cut, Sections
 from lessonpress.download.offer import offer
 from lessonpress.render.jobs import GlossaryJob, LessonJob, PageJob
-from lessonpress.render.site import Course, Listing, Site
 from lessonpress.resolve import Lesson
+from lessonpress.site import Course, Listing, Site
 
 # A longer course shows this many lessons around the current one, so pages stay a constant size.
 _NEARBY = 25

@@ -3,8 +3,8 @@
 from html import escape
 
 from lessonpress.document import Node, plain
-from lessonpress.render.code import listing
-from lessonpress.render.fragment import Fragment, Renderer
+from lessonpress.templating.code import listing
+from lessonpress.templating.fragment import Fragment, Renderer
 
 _SILENT = ("claim", "comment")
 

@@ -1,23 +1,15 @@
 """Lays a project's `templates/` over the default theme, and bundles the CSS and JavaScript."""
 
 import json
-from pathlib import Path
 
 from msgspec import Struct
 
 from lessonpress.cache.blobs import Blob, Shelf, digest
 from lessonpress.load.sources import Source, is_litter
 from lessonpress.notes import Notes
-from lessonpress.outputs import Output
+from lessonpress.outputs import Output, Rendered
 from lessonpress.problems import Failed, Origin, Problem, nearest
-from lessonpress.render.site import Rendered
-
-DEFAULT_THEME = Path(__file__).parent.parent / "theme"
-
-
-class Theme(Struct, frozen=True):
-    templates: dict[str, str]  # the project's own
-    words: dict[str, str]
+from lessonpress.site import DEFAULT_THEME, Theme
 
 
 class Assets(Struct, frozen=True):

@@ -11,9 +11,9 @@ from lessonpress.load import LessonFiles
 from lessonpress.load.names import lesson_name
 from lessonpress.parse import Parsed, ParsedLesson, ParsedText
 from lessonpress.problems import Origin, Problem, nearest
+from lessonpress.references import Connections, Entry
 from lessonpress.resolve.cards import Card
-from lessonpress.resolve.connections import Connections, connect
-from lessonpress.resolve.glossary import Entry
+from lessonpress.resolve.connections import connect
 from lessonpress.results import Results, Run
 from lessonpress.settings import CourseSettings, FrontMatter, SiteSettings
 

@@ -5,34 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from lessonpress.document import Audience, Node, plain, walk, walk_by_audience
-
-LINK_ATTRIBUTES = ("href", "src", "poster")
-
-
-class Target(Struct, frozen=True, array_like=True, gc=False):
-    """Something with an anchor."""
-
-    kind: str  # "part", "heading", or a block's name
-    number: str
-    title: str
-    audience: Audience
-
-
-class Mention(Struct, frozen=True, array_like=True, gc=False):
-    """A link's target, or a term, as the author wrote it."""
-
-    text: str
-    line: int
-    audience: Audience
-    kind: str  # "link", "bare link" (it has no text), "image" or "term"
-
-
-class Definition(Struct, frozen=True, gc=False):
-    term: str
-    anchor: str
-    line: int
-    audience: Audience
-    body: tuple[Node, ...]
+from lessonpress.references import Definition, Mention, Target, mentions_in
 
 
 class Card(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -79,23 +52,6 @@ def make_card(title: str, summary: str, objectives: tuple[str, ...], body: Itera
         tuple(definitions),
         tuple(sorted(sections)),
     )
-
-
-def mentions_in(node: Node, audience: Audience) -> list[Mention]:
-    """What this node itself links to."""
-    match node.kind:
-        case "link" | "image":
-            kind = "bare link" if node.kind == "link" and not node.children else node.kind
-            return [Mention(node.data["href"], node.line, audience, kind)]
-        case "term":
-            return [Mention(node.text, node.line, audience, "term")]
-        case "tag":
-            return [
-                Mention(text, node.line, audience, "link" if name == "href" else "image")
-                for name, text in node.data["attributes"].items()
-                if name in LINK_ATTRIBUTES and text
-            ]
-    return []
 
 
 def _target(node: Node, audience: Audience) -> Target:

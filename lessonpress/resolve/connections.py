@@ -3,28 +3,22 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from msgspec import Struct
-
 from lessonpress.cache.memo import Memo
-from lessonpress.document import walk
+from lessonpress.document import Audience, walk
 from lessonpress.load.names import lesson_name
 from lessonpress.notes import Notes
 from lessonpress.parse import Parsed, ParsedLesson
 from lessonpress.problems import Mistake, Problem, listed, nearest
-from lessonpress.resolve.cards import Card, Mention, mentions_in
-from lessonpress.resolve.glossary import Entry, look_up, term_key
-from lessonpress.resolve.links import Destination, Links
-
-
-class Connections(Struct, frozen=True, gc=False):
-    links: dict[str, Destination]  # by `link_key`
-    terms: dict[str, Entry]  # by `term_key`
-    prerequisites: tuple[str, ...]
-
-
-def link_key(mention: Mention) -> str:
-    # Paid and free text may share a target, and still may not read the same label for it.
-    return f"{mention.audience} {mention.kind} {mention.text}"
+from lessonpress.references import (
+    Connections,
+    Destination,
+    Entry,
+    link_key,
+    mentions_in,
+    term_key,
+)
+from lessonpress.resolve.cards import Card
+from lessonpress.resolve.links import Links
 
 
 def connect(
@@ -81,8 +75,20 @@ def _terms(card: Card, glossary: dict[str, Entry], notes: Notes) -> dict[str, En
     for mention in card.mentions:
         if mention.kind == "term":
             with notes.at(mention.line):
-                found[term_key(mention.text)] = look_up(mention.text, mention.audience, glossary)
+                found[term_key(mention.text)] = _look_up(mention.text, mention.audience, glossary)
     return found
+
+
+def _look_up(term: str, audience: Audience, glossary: dict[str, Entry]) -> Entry:
+    entry = glossary.get(term_key(term))
+    if entry is None:
+        otherwise = f'define it in this course with "::: definition {term}"'
+        close = nearest(term_key(term), glossary)
+        hint = f"{close} [[term|{term}]] shows other words for a term" if close else otherwise
+        raise Mistake(f'the term "{term}" is not defined', hint)
+    if entry.definition.audience == "instructor" != audience:
+        raise Mistake(f'"{term}" is defined in an instructor section', "move its definition out")
+    return entry
 
 
 def _prerequisites(lesson: ParsedLesson, links: Links, notes: Notes) -> tuple[str, ...]:

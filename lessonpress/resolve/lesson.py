@@ -8,9 +8,9 @@ from lessonpress.document import Node, plain
 from lessonpress.notes import Notes
 from lessonpress.parse import ParsedText
 from lessonpress.resolve.cards import Card, make_card
-from lessonpress.resolve.scope import NotRun, Scope
 from lessonpress.resolve.sentences import sentences
 from lessonpress.results import Results
+from lessonpress.scope import NotRun, Scope
 
 _LONGEST_QUOTE = 2_000
 _RESOLVERS = {name: block.resolve for name, block in BLOCKS.items() if block.resolve}

@@ -8,33 +8,20 @@ from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import unquote
 
-from msgspec import Struct
-
 from lessonpress.cache.blobs import Blob, digest
 from lessonpress.cache.memo import Memo
 from lessonpress.document import may_see, slugify
 from lessonpress.load.names import lesson_name
 from lessonpress.load.sources import is_litter
 from lessonpress.problems import Mistake, listed, nearest
-from lessonpress.resolve.cards import Card, Mention, Target
+from lessonpress.references import Destination, Mention, Target
+from lessonpress.resolve.cards import Card
 from lessonpress.resolve.pictures import picture_size
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):|//", re.IGNORECASE)
 _UNSAFE = ("javascript", "vbscript", "file", "data")
 _SOURCES = (".md", ".ipynb")
 _PREFIXES = ("figure", "table", "example", "exercise", "tree", "slider", "cell")
-
-
-class Destination(Struct, frozen=True, gc=False, omit_defaults=True):
-    path: str  # from the site's root, or a whole address when `outside`
-    anchor: str = ""
-    outside: bool = False
-    file: Blob | None = None  # the author's file, to be published at `path`
-    size: tuple[int, int] = (0, 0)
-    # What a link with no text reads: the target, and its lesson's title if that is another lesson.
-    target: Target | None = None
-    lesson: str = ""
-    unchecked: bool = False  # a page that only the check stage can vouch for
 
 
 class Links:

@@ -90,7 +90,7 @@ def _rich(
 
         return CellOutput("figure", figure=framed(kind, bundle[kind], about.get(kind) or {}, shelf))
     if kind == "text/html":
-        from lessonpress.notebooks.safe_html import NEEDS_MORE, safe_html
+        from lessonpress.cells.safe_html import NEEDS_MORE, safe_html
 
         if NEEDS_MORE.search(bundle[kind]):
             places.tell("scripts, frames and outside media in this output are left out")

@@ -5,9 +5,9 @@ from pathlib import Path
 from msgspec import msgpack
 
 from lessonpress.cache.blobs import digest
-from lessonpress.notebooks.file import notebook_cells
+from lessonpress.cells.notebook import notebook_cells
+from lessonpress.cells.source import code_cells, layout, numbered_code
 from lessonpress.problems import Failed
-from lessonpress.script.source import code_cells, layout, numbered_code
 from lessonpress.script.watch.stamps import content_digest
 
 

@@ -4,10 +4,11 @@ import builtins
 import sys
 from typing import Any
 
+from lessonpress.cells import SHELL
 from lessonpress.script.figures.style import use_style
 from lessonpress.script.imports import when_imported
 from lessonpress.script.outputs import Outputs
-from lessonpress.script.shell import SHELL, Shell
+from lessonpress.script.shell import Shell
 
 
 def act_like_jupyter(outputs: Outputs, notebook_namespace: dict[str, Any]) -> None:

@@ -15,9 +15,8 @@ from types import CodeType
 
 from msgspec import Struct
 
-from lessonpress.notebooks.file import notebook_cells
-from lessonpress.problems import Failed, Problem
-from lessonpress.script.source import (
+from lessonpress.cells.notebook import notebook_cells
+from lessonpress.cells.source import (
     CodeCell,
     Heading,
     checked_headings,
@@ -25,7 +24,8 @@ from lessonpress.script.source import (
     numbered_code,
     split_script,
 )
-from lessonpress.script.syntax import decode, first_line, parse, unreadable
+from lessonpress.cells.syntax import decode, first_line, parse, unreadable
+from lessonpress.problems import Failed, Problem
 
 HOOKS = "__lessonpress__"  # a builtin, so that the script's own namespace holds nothing of ours
 # These return what they were given, which is no output.

@@ -15,8 +15,6 @@ from lessonpress.cache.blobs import CACHE
 from lessonpress.problems import Mistake, nearest
 from lessonpress.script import session
 
-SHELL = "__lessonpress_shell__"
-
 # These set up an editor or a kernel, and mean nothing for a page.
 IGNORED = {"matplotlib", "config", "autoreload", "aimport", "autosave", "xmode", "pdb", "colors"}
 IGNORED |= {"pinfo", "pinfo2", "psearch", "gui", "tensorflow_version", "pprint", "automagic"}

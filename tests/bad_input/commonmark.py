@@ -8,13 +8,12 @@ from types import SimpleNamespace
 from lessonpress.notes import Notes
 from lessonpress.parse.body import parse_markdown
 from lessonpress.problems import Origin
-from lessonpress.render.fragment import Fragment
+from lessonpress.references import Connections, Destination, link_key
 from lessonpress.render.renderers import RENDERERS
 from lessonpress.resolve.cards import make_card
-from lessonpress.resolve.connections import Connections, link_key
-from lessonpress.resolve.links import Destination
-from lessonpress.resolve.scope import Scope
 from lessonpress.results import Results
+from lessonpress.scope import Scope
+from lessonpress.templating.fragment import Fragment
 
 BLOCK = r"</?(?:p|li|ul|ol|blockquote|h\d|hr|pre|br|div|table|tr|td|th|thead|tbody)\b[^>]*>"
 

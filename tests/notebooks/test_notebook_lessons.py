@@ -11,10 +11,10 @@ from PIL import Image
 from support.notebook import code, notebook, prose, raw
 from support.project import Project
 
+from lessonpress.cells.source import code_cells
 from lessonpress.document import plain, walk_by_audience
 from lessonpress.load.sources import Source
 from lessonpress.parse.lesson import read_lesson
-from lessonpress.script.source import code_cells
 
 PATH = "content/trees/01-one.ipynb"
 

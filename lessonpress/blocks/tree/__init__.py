@@ -18,8 +18,8 @@ from lessonpress.blocks.tree.scatter import draw_scatter
 from lessonpress.document import Node
 from lessonpress.notes import Notes
 from lessonpress.problems import Mistake
-from lessonpress.render.fragment import Fragment
-from lessonpress.resolve.scope import Scope
+from lessonpress.scope import Scope
+from lessonpress.templating.fragment import Fragment
 
 
 def shape(node: Node, notes: Notes) -> Node:

@@ -12,7 +12,7 @@ ABSENT, FOLDER, SPECIAL, UNREADABLE = "absent", "folder", "special", "unreadable
 NO_CONTENT = (ABSENT, FOLDER, SPECIAL, UNREADABLE)
 
 _MODULE_ENDINGS = (".py", ".pyc", ".so", ".pyd")
-_SHARED_WITH_SCRIPTS = ("results.py", "problems.py", "cache/blobs.py", "notebooks/file.py")
+_SHARED_WITH_SCRIPTS = ("results.py", "problems.py", "cache/blobs.py")
 
 
 def signature(path: str) -> tuple[str, bool]:
@@ -89,7 +89,7 @@ def modules_stamp(folder: str) -> str:
 
 def recorder_files() -> list[str]:
     """Our own code that runs in a script's process, from the package's folder."""
-    files, folders = list(_SHARED_WITH_SCRIPTS), ["script"]
+    files, folders = list(_SHARED_WITH_SCRIPTS), ["cells", "script"]
     for folder in folders:
         for entry in entries(f"{PACKAGE}/{folder}"):
             if entry.name.endswith(".py"):

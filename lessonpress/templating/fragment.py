@@ -10,10 +10,9 @@ from markupsafe import Markup
 from lessonpress.cache.blobs import Blob, Shelf
 from lessonpress.document import Audience, Node
 from lessonpress.outputs import Output
-from lessonpress.render.templates import Templates
-from lessonpress.resolve.connections import Connections
-from lessonpress.resolve.glossary import Entry
+from lessonpress.references import Connections, Entry
 from lessonpress.results import Figure
+from lessonpress.templating.templates import Templates
 
 Renderer = Callable[[Node, "Fragment"], str]
 

@@ -14,16 +14,16 @@ from typing import Any
 from markdown_it.token import Token
 
 from lessonpress import limits
+from lessonpress.cells.notebook import NotebookCell, notebook_cells
+from lessonpress.cells.source import heading
 from lessonpress.document import Node
 from lessonpress.load.sources import Source
-from lessonpress.notebooks.file import NotebookCell, notebook_cells
-from lessonpress.notebooks.outline import take_title
-from lessonpress.notebooks.tidy import Tidier
-from lessonpress.notebooks.tokens import code_tokens, markdown_tokens, raw_tokens
 from lessonpress.notes import Notes
 from lessonpress.parse.body import parse_markdown
+from lessonpress.parse.notebook.outline import take_title
+from lessonpress.parse.notebook.tidy import Tidier
+from lessonpress.parse.notebook.tokens import code_tokens, markdown_tokens, raw_tokens
 from lessonpress.problems import Failed, Origin, Problem
-from lessonpress.script.source import heading
 
 FRONT_MATTER = re.compile(
     r"\s*---[^\S\n]*\n(?=\s*[\w-]+:)(.*?\n)(?:---|\.\.\.)[^\S\n]*$", re.M | re.S

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 from msgspec.structs import replace
 
 from lessonpress.document import Node
-from lessonpress.parse.placeholders import PLACEHOLDER, split
+from lessonpress.markup.placeholders import PLACEHOLDER, split
 
 _VALUE = rf"\\<<|{PLACEHOLDER.pattern}"
 _COMMENT = r"<!--(?:-?>|.*?(?:-->|\Z))"

@@ -38,6 +38,11 @@ def split(text: str, line: int) -> tuple[Node, ...]:
     return tuple(node for node in nodes if node.text or node.kind != "text")
 
 
+def masked(text: str) -> str:
+    """With each placeholder as a word of its length, which no quote or space in it can end."""
+    return PLACEHOLDER.sub(lambda match: "x" * len(match[0]), text)
+
+
 def placeholder_rule(state: StateInline, silent: bool) -> bool:
     if state.src.startswith("\\<<", state.pos, state.posMax):
         node, end = Node("text", text="<<"), state.pos + 3

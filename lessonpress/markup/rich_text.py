@@ -6,11 +6,11 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
+from lessonpress.cells.safe_html import safe_html
 from lessonpress.document import Node
-from lessonpress.notebooks.safe_html import safe_html
+from lessonpress.markup.mathml import typeset
+from lessonpress.markup.maths import maths_plugin
 from lessonpress.notes import Notes
-from lessonpress.parse.mathml import typeset
-from lessonpress.parse.maths import maths_plugin
 from lessonpress.problems import Mistake, Origin
 
 HOLE = "\U000f0000"  # keeps a formula's place while the rest is cleaned

@@ -6,7 +6,7 @@ from typing import Any
 from markdown_it import MarkdownIt, helpers
 from markdown_it.common.utils import unescapeAll
 
-from lessonpress.parse.placeholders import PLACEHOLDER
+from lessonpress.markup.placeholders import masked
 
 
 def link_targets_plugin(md: MarkdownIt) -> None:
@@ -25,8 +25,8 @@ def _destination(text: str, start: int, end: int) -> Any:
     rest = text[start : min(end if line_end < 0 else line_end, start + 4000)]
     if "<<" not in rest:
         return helpers.parseLinkDestination(text, start, end)
-    masked = PLACEHOLDER.sub(lambda match: "x" * len(match[0]), rest)
-    found = helpers.parseLinkDestination(masked, 0, len(masked))
-    written = rest[1 : found.pos - 1] if masked.startswith("<") else rest[: found.pos]
+    plain = masked(rest)
+    found = helpers.parseLinkDestination(plain, 0, len(plain))
+    written = rest[1 : found.pos - 1] if plain.startswith("<") else rest[: found.pos]
     found.str, found.pos = unescapeAll(written), start + found.pos
     return found

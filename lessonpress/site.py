@@ -1,13 +1,20 @@
 """The site as templates see it. All of it is public."""
 
+from pathlib import Path
 from urllib.parse import quote
 
 from msgspec import Struct
 
 from lessonpress.cache.blobs import Blob
-from lessonpress.outputs import Edition, Output
-from lessonpress.problems import Problem
+from lessonpress.outputs import Edition
 from lessonpress.settings import SiteSettings
+
+DEFAULT_THEME = Path(__file__).parent / "theme"
+
+
+class Theme(Struct, frozen=True):
+    templates: dict[str, str]  # the project's own
+    words: dict[str, str]
 
 
 class Site(Struct, frozen=True, gc=False):
@@ -46,11 +53,6 @@ class Course(Struct, frozen=True, gc=False):
     @property
     def path(self) -> str:
         return f"{self.name}/"
-
-
-class Rendered(Struct, frozen=True, gc=False):
-    outputs: tuple[Output, ...] = ()
-    problems: tuple[Problem, ...] = ()
 
 
 def relative_url(page: str, path: str, anchor: str = "") -> str:

@@ -11,13 +11,13 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
 from lessonpress import limits
-from lessonpress.parse.citations import footnote_rule
-from lessonpress.parse.link_targets import link_targets_plugin
-from lessonpress.parse.markers import marker_rule
-from lessonpress.parse.maths import maths_plugin
-from lessonpress.parse.placeholders import placeholder_rule
-from lessonpress.parse.tables import table_rule
-from lessonpress.parse.terms import term_rule
+from lessonpress.markup.footnotes import footnote_rule
+from lessonpress.markup.link_targets import link_targets_plugin
+from lessonpress.markup.markers import marker_rule
+from lessonpress.markup.maths import maths_plugin
+from lessonpress.markup.placeholders import placeholder_rule
+from lessonpress.markup.tables import table_rule
+from lessonpress.markup.terms import term_rule
 
 _MOST_TOKENS = limits.FILLED_BYTES // limits.PIECE_BYTES
 _TRAILING = re.compile(r"(?<![ \t\xa0])[ \t]*+\xa0[ \t\xa0]*+$", re.MULTILINE)

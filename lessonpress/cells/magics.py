@@ -6,7 +6,7 @@ from textwrap import dedent
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from lessonpress.script.shell import SHELL
+from lessonpress.cells import SHELL
 
 # Their code runs once and no time is shown: a page must be the same on every build.
 TIMERS = ("time", "timeit", "prun")

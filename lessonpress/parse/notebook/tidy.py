@@ -6,11 +6,11 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
+from lessonpress.cells.notebook import NotebookCell
 from lessonpress.document import Node, plain, slugify
-from lessonpress.notebooks import tags
-from lessonpress.notebooks.attachments import SUFFIXES, attachment
-from lessonpress.notebooks.file import NotebookCell
 from lessonpress.notes import Notes
+from lessonpress.parse.notebook import tags
+from lessonpress.parse.notebook.attachments import SUFFIXES, attachment
 from lessonpress.problems import Mistake, nearest
 
 REMOTE = re.compile(r"(https?:)?//", re.IGNORECASE)

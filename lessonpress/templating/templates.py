@@ -21,8 +21,7 @@ from markupsafe import Markup
 from lessonpress.cache.blobs import Blob, Shelf
 from lessonpress.cache.scraps import remembered
 from lessonpress.problems import Failed, Problem
-from lessonpress.render.site import Site, relative_url
-from lessonpress.render.theme import DEFAULT_THEME, Theme
+from lessonpress.site import DEFAULT_THEME, Site, Theme, relative_url
 
 _RIGHT_TO_LEFT = ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
 _DIALECT: dict[str, Any] = {

@@ -42,7 +42,7 @@ def _parse(text: str, in_notebook: bool) -> ast.Module:
     except SyntaxError:
         if not in_notebook and not MAY_HOLD_MAGIC.search(text):
             raise
-    from lessonpress.script.magics import parse_with_magics
+    from lessonpress.cells.magics import parse_with_magics
 
     return parse_with_magics(text, in_notebook)
 

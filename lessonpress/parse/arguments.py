@@ -1,12 +1,10 @@
-"""The `:::` lines that open and close blocks. The tree builder pairs them."""
+"""Reads what follows a block's name on its opening line."""
 
 import re
 from collections.abc import Collection
 
-from markdown_it.rules_block import StateBlock
-
 from lessonpress.blocks.kind import Block
-from lessonpress.parse.placeholders import PLACEHOLDER
+from lessonpress.markup.placeholders import PLACEHOLDER, masked
 from lessonpress.problems import Mistake, listed, nearest
 
 _QUOTES = {'"': '"', "'": "'", "“": "”"}
@@ -15,24 +13,9 @@ _WORD = re.compile(rf"(?:{_QUOTED}|\S)+")
 _OPTION = re.compile(r"([A-Za-z][\w-]*)=(.*)")
 
 
-def marker_rule(state: StateBlock, line: int, _last: int, silent: bool) -> bool:
-    start = state.bMarks[line] + state.tShift[line]
-    if state.src[start : start + 1] not in ":\xa0" or state.is_code_block(line):
-        return False
-    text = state.src[start : state.eMarks[line]].strip()
-    if not text.startswith(":::"):
-        return False
-    if not silent:
-        token = state.push("marker", "", 0)
-        token.content, token.map = text.lstrip(":").strip(), [line, line + 1]
-        state.line = line + 1
-    return True
-
-
 def read_arguments(name: str, block: Block, text: str) -> tuple[str, dict[str, str]]:
     """What follows a block's name: its argument, and its options and flags."""
-    masked = PLACEHOLDER.sub(lambda match: "x" * len(match[0]), text)
-    spans = [word.span() for word in _WORD.finditer(masked)]
+    spans = [word.span() for word in _WORD.finditer(masked(text))]
     known = (*block.options, *block.flags, "id")
     options: dict[str, str] = {}
     # Options are read from the end, so that a title may hold `depth=3` before its last word.

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lessonpress.cache.scraps import remembered
 from lessonpress.document import Node
-from lessonpress.parse.macros import with_macros
+from lessonpress.markup.macros import with_macros
 from lessonpress.problems import Mistake
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _FIRST_HOLE = 0xF0000  # a private-use plane, which no formula needs
 _HOLE = re.compile("<mi[^>]*>([\U000f0000-\U000fffff])</mi>|([\U000f0000-\U000fffff])")
-_NUMBER = re.compile(r"[-−+]?[\d.,]+%?")
+NUMBER = re.compile(r"[-−+]?[\d.,]+%?")
 _IGNORED = re.compile(r"\\(?:nonumber|notag|label\{[^}]*\})")
 _RENAMED = {"aligned": "align*", "eqnarray": "align*", "align": "align*"}
 # The converter lacks \arg, sets a lone \mathrm letter in italics, and leaves no room for a tag.
@@ -46,7 +46,7 @@ def typeset(pieces: Sequence[Node], display: bool, macros: dict[str, str] | None
 def _mathml(tex: str, display: bool) -> str:
     from latex2mathml.converter import convert_to_element
 
-    from lessonpress.parse.mathml_core import respell
+    from lessonpress.markup.mathml_core import respell
 
     try:
         element = convert_to_element(_supported(tex), display="block" if display else "inline")
@@ -67,7 +67,7 @@ def fill_holes(mathml: str, pieces: Sequence[Node]) -> str:
         text = pieces[index].text if index < len(pieces) else ""
         if hole[2]:
             return escape(text)
-        tag = "mn" if _NUMBER.fullmatch(text) else "mtext"
+        tag = "mn" if NUMBER.fullmatch(text) else "mtext"
         return f"<{tag}>{escape(text)}</{tag}>"
 
     return _HOLE.sub(value, mathml)

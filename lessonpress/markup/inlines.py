@@ -9,10 +9,10 @@ from markdown_it.token import Token
 
 from lessonpress import limits
 from lessonpress.document import Node
-from lessonpress.parse.markdown import TooManyTokens, inline_tokens
-from lessonpress.parse.mathml import typeset
-from lessonpress.parse.placeholders import split
-from lessonpress.parse.raw_html import raw_html
+from lessonpress.markup.dialect import TooManyTokens, inline_tokens
+from lessonpress.markup.mathml import typeset
+from lessonpress.markup.placeholders import split
+from lessonpress.markup.raw_html import raw_html
 
 _TEXT = frozenset({"text", "text_special", "softbreak"})
 _SCRIPT = re.compile(r"<(/?)(?:script|style)[\s>]", re.IGNORECASE)

@@ -5,11 +5,11 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from lessonpress.notebooks.file import NotebookCell
+from lessonpress.cells.notebook import NotebookCell
+from lessonpress.cells.source import heading
+from lessonpress.markup.dialect import block_tokens
 from lessonpress.notes import Notes
-from lessonpress.parse.markdown import block_tokens
 from lessonpress.problems import Origin
-from lessonpress.script.source import heading
 
 HTML_HEADING = re.compile(
     r"\s*(?:<center>\s*)?<h([1-6])(?![^>]*\bid=)[^>]*>((?:(?!</h).)*)</h\1>\s*(?:</center>\s*)?",

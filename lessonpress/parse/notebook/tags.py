@@ -4,8 +4,8 @@ import re
 
 from msgspec.structs import replace
 
+from lessonpress.cells.safe_html import TAGS, safe_html
 from lessonpress.document import Node
-from lessonpress.notebooks.safe_html import TAGS, safe_html
 
 VOID = {"br", "hr", "img", "col", "wbr", "source"}
 SELF_ENDING = {"p", "li", "dt", "dd", "tr", "td", "th"}

@@ -1,4 +1,4 @@
-"""Splits a script or a notebook into its code cells. The engine imports this, so it stays light."""
+"""Splits a script or a notebook into its code cells."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from lessonpress.notebooks.file import NotebookCell, notebook_cells
+from lessonpress.cells.notebook import NotebookCell, notebook_cells
 from lessonpress.problems import Failed, Problem, nearest
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def layout(cells: Iterable[tuple[int, CodeCell]]) -> str:
 
 
 def split_script(text: str, module: "ast.Module") -> tuple[CodeCell, ...]:
-    from lessonpress.script.syntax import between_statements
+    from lessonpress.cells.syntax import between_statements
 
     lines = text.split("\n")
     markers = [n for n, line in enumerate(lines, 1) if MARKER.match(line)]

@@ -16,9 +16,9 @@ from lessonpress.expressions.claims import compared_values
 from lessonpress.expressions.formats import show
 from lessonpress.expressions.sandbox import evaluate
 from lessonpress.expressions.syntax import names_in, read_placeholder
+from lessonpress.markup.mathml import fill_holes
+from lessonpress.markup.placeholders import split
 from lessonpress.notes import Notes
-from lessonpress.parse.mathml import fill_holes
-from lessonpress.parse.placeholders import split
 from lessonpress.problems import Mistake, listed, nearest
 from lessonpress.results import Results
 

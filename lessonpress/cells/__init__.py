@@ -1,0 +1,3 @@
+"""An author's code cells and notebooks, as both the engine and a script's process read them."""
+
+SHELL = "__lessonpress_shell__"  # the builtin that a rewritten magic calls

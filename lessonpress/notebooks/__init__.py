@@ -1,1 +1,0 @@
-"""Jupyter notebooks, read as scripts and as whole lessons."""

@@ -1,0 +1,1 @@
+"""A Jupyter notebook, read as a whole lesson."""

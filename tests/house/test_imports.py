@@ -1,0 +1,47 @@
+"""Imports run one way, those inside functions and for type checking included."""
+
+import ast
+from collections import defaultdict
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[2] / "lessonpress"
+FILES = {
+    ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): file
+    for file in PACKAGE.rglob("*.py")
+}
+
+
+@pytest.fixture(scope="module")
+def imports():
+    """Pairs of one of our modules and a module that it imports."""
+    pairs = set()
+    for module, file in FILES.items():
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                pairs |= {(module, alias.name) for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                names = (f"{node.module}.{alias.name}" for alias in node.names)
+                pairs |= {(module, name if name in FILES else node.module) for name in names}
+    return pairs
+
+
+@pytest.mark.parametrize("depth", [2, 9], ids=["packages", "modules"])
+def test_there_is_no_cycle(imports, depth):
+    graph = defaultdict(set)
+    for pair in imports:
+        importer, imported = (".".join(name.split(".")[:depth]) for name in pair)
+        if importer != imported:
+            graph[importer].add(imported)
+    order = list(TopologicalSorter(graph).static_order())  # a cycle raises, and is named
+    assert order.index("lessonpress.problems") < order.index("lessonpress.pipeline")
+
+
+def test_only_what_runs_beside_an_authors_code_imports_its_libraries(imports):
+    heavy = {"matplotlib", "numpy", "pandas", "scipy", "sklearn"}
+    allowed = ("lessonpress.script.", "lessonpress.download.stand_ins.")
+    users = {module for module, name in imports if name.partition(".")[0] in heavy}
+    assert users
+    assert [module for module in users if not module.startswith(allowed)] == []
