@@ -1,6 +1,7 @@
 """How file names become lesson names, order and addresses."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Collection
 
@@ -10,11 +11,15 @@ _NUMBERED = re.compile(r"(\d+)(?:[-_\s]|\.(?!\d))+(.+)")
 _SITE_FOLDERS = ("assets", "pro", "search")
 # Hidden or empty, with a backslash (a slash to Windows and browsers), or one of the site's files.
 _UNFIT = re.compile(r"^\.|^$|\\|^(index|404)\.html$|^(sitemap\.xml|robots\.txt)$")
+# Windows keeps these names for devices, with any ending, and drops a name's last dot.
+_UNFIT_ON_WINDOWS = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|\.$")
 
 
 def is_free_address(course: str, slug: str) -> bool:
     """Whether `<course>/<slug>/` is a folder inside the site that nothing else needs."""
     course, slug = course.casefold(), slug.casefold()
+    if sys.platform == "win32" and any(map(_UNFIT_ON_WINDOWS.search, (course, slug))):
+        return False
     return not (course in _SITE_FOLDERS or _UNFIT.search(course) or _UNFIT.search(slug))
 
 

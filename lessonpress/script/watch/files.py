@@ -21,6 +21,7 @@ _SEARCHERS = {
 # These look at the machine, not at the author's data.
 _SURVEYORS = {"matplotlib.font_manager", "threadpoolctl", "platform", "ctypes.util", "sysconfig"}
 _MACHINE = ("/proc/", "/sys/", "/dev/fd/", "/dev/std", "/dev/null", "/dev/tty", "/dev/urandom")
+_WINDOWS_NULL = r"\\.\nul"
 _SYSTEM = ("/usr/", "/etc/", sys.prefix + os.sep, sys.base_prefix + os.sep)
 
 
@@ -119,7 +120,8 @@ class Files:
         """The absolute path, unless it is one that is not followed by its content."""
         if isinstance(target, int):
             return ""
-        path = _absolute(target)
+        if (path := _absolute(target)) == _WINDOWS_NULL:
+            return ""
         owner = self._territory.owner(path)
         # A library that looks for plug-ins opens the metadata of every package there is.
         browsing = owner.endswith("-info") and self._callers.asking()[0] != AUTHOR

@@ -34,6 +34,8 @@ _SURVEYORS = {
     "platform",
     "uuid",
 }
+# These use ctypes only for cores, time zones and the Windows console.
+_ASK_THE_SYSTEM = ("joblib", "dateutil", "colorama")
 _POOLS = {"multiprocessing.popen_spawn_win32", "joblib.externals.loky.backend.popen_loky_win32"}
 
 
@@ -68,7 +70,7 @@ class Unseen:
 
     def _load_library(self, _name: Any) -> None:
         owner, _, modules = self._callers.asking()
-        trusted = owner in (*_TRANSPARENT, "joblib", "dateutil", OURS) or modules & _SURVEYORS
+        trusted = owner in (*_TRANSPARENT, *_ASK_THE_SYSTEM, OURS) or modules & _SURVEYORS
         # Merely importing ctypes opens the interpreter itself.
         if not trusted and hasattr(sys.modules.get("ctypes"), "memmove"):
             self._journal.note("unseen", f"uses {owner or 'a library'} through ctypes")
