@@ -99,6 +99,12 @@ def test_flags_that_happen_not_to_overlap_keep_their_names(stem):
     assert recorded(X, [1, 0, 0, 0])["q"].lower() == f"{stem} kids?".replace("_", " ")
 
 
+def test_a_missing_date_is_called_missing():
+    X = {"joined": pd.to_datetime(["2020-01-01", "2020-01-04", None])}
+    assert recorded(X, [0, 0, 1])["q"] == "Joined is missing?"
+    assert recorded(X, [0, 1, 0])["q"] == "Joined is 2020-01-02 or earlier (or missing)?"
+
+
 def test_a_time_is_asked_to_the_minute_in_utc():
     times = pd.to_datetime(["2020-01-01 10:00+01:00", "2020-01-01 11:00+01:00"])
     question = recorded({"seen": times}, [0, 1])["q"]

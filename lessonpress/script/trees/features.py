@@ -131,6 +131,8 @@ def _describe(name: Any, position: int, column: Any, naming: Naming, encoded: bo
     feature = Feature(str(name), label, "number", as_numbers(column))
     feature.unit = naming.unit(*keys)
     feature.precision = np.float32 if str(column.dtype).lower() == "float32" else float
+    if column.dtype.kind in "mM":  # the tree takes NaT for the least number there is
+        feature.values = np.where(column.isna(), np.nan, feature.values)
     if column.dtype.kind == "M":
         feature.dates = Dates(column.dt.unit, feature.present)
         feature.unit = "UTC" if column.dt.tz else ""
