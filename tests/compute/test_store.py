@@ -5,7 +5,8 @@ import time
 
 import pytest
 
-from lessonpress.compute import Runner, digests
+from lessonpress import digests
+from lessonpress.compute import Runner
 
 
 def blobs(lab):
