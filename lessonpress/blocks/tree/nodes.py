@@ -53,7 +53,6 @@ class Scatter(Struct, frozen=True):
 
 class Target(Struct, frozen=True):
     label: str
-    range: tuple[float, float]
     ends: tuple[str, str]
     unit: str = ""
 

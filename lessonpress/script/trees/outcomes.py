@@ -123,7 +123,7 @@ class Numbers(Outcomes):
 
     def summary(self) -> dict[str, Any]:
         ends = [self.low, self.high]
-        target = {"label": self.label, "range": ends, "ends": [self.show(end) for end in ends]}
+        target = {"label": self.label, "ends": [self.show(end) for end in ends]}
         return super().summary() | {"target": target | {"unit": self.unit}}
 
 
