@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -50,8 +51,12 @@ def start(project):
 
 
 def working_in(folder):
-    running = psutil.process_iter(["cwd", "status"])
-    return [p for p in running if p.info["cwd"] == str(folder) and p.info["status"] != "zombie"]
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, FileNotFoundError):  # it is ending
+            if process.cwd() == str(folder) and process.status() != "zombie":
+                found.append(process)
+    return found
 
 
 def test_a_killed_build_leaves_one_whole_site_and_no_process(project, clean):
