@@ -1,6 +1,9 @@
 """Large things travel between stages as files named by their content."""
 
 import os
+import sys
+import time
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
@@ -29,6 +32,12 @@ def replace_file(path: Path, data: bytes) -> None:
     """Write so that a reader sees the old bytes or the new ones, never a part."""
     scratch = path.with_name(f"{path.name}.{os.getpid()}.tmp")
     scratch.write_bytes(data)
+    if sys.platform == "win32":  # which refuses while another process is reading the old file
+        for _ in range(50):
+            with suppress(PermissionError):
+                scratch.replace(path)
+                return
+            time.sleep(0.02)
     scratch.replace(path)
 
 

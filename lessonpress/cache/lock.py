@@ -18,6 +18,6 @@ def locked(path: Path) -> Iterator[None]:
         # Importing filelock would take half as long as a whole build with nothing to do.
         import fcntl
 
-        with path.open("a") as file:
+        with path.open("ab") as file:
             fcntl.lockf(file, fcntl.LOCK_EX)
             yield

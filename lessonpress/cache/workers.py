@@ -18,6 +18,8 @@ def spread(function: Callable[[J], R], jobs: Sequence[J], workers: int) -> Itera
     yield function(jobs[0])
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
+    if sys.platform == "win32":
+        workers = min(workers, 61)  # it can wait on no more
     pool = ProcessPoolExecutor(workers, context, initializer=_follow_parent)
     try:
         yield from pool.map(function, jobs[1:], chunksize=1 + min(len(jobs) // workers // 8, 24))

@@ -23,9 +23,9 @@ def destination(root: Path, out: Path | None, edition: Edition) -> Path:
 
 
 def _objection(folder: Path, root: Path, edition: Edition, is_default: bool) -> str:
-    if root.is_relative_to(folder) or any(folder.is_relative_to(root / n) for n in _AUTHORS):
+    if _within(root, folder) or any(_within(folder, root / n) for n in _AUTHORS):
         return "it holds the project's own files"
-    if edition == "instructor" and folder.is_relative_to((root / "site").resolve()):
+    if edition == "instructor" and _within(folder, (root / "site").resolve()):
         return "the instructor's edition shows paid text, and site/ is what gets deployed"
     if not folder.exists():
         return ""
@@ -42,3 +42,8 @@ def _objection(folder: Path, root: Path, edition: Edition, is_default: bool) -> 
         if foreign:
             return f"it has files in it that Lessonpress did not make: {listed(foreign, 5)}"
     return ""
+
+
+def _within(inner: Path, outer: Path) -> bool:
+    """Whatever the case: on macOS, SITE/ is site/."""
+    return Path(str(inner).casefold()).is_relative_to(str(outer).casefold())

@@ -2,7 +2,6 @@
 
 # Strings and `os`, not pathlib: these loops visit every file of the site in every build.
 # ruff: noqa: PTH102, PTH106, PTH108, PTH123
-# ruff: noqa: PTH
 
 import os
 from collections.abc import Mapping
