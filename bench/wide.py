@@ -1,4 +1,4 @@
-"""Times each command on projects of unusual shape. Lessonpress alone: no peer has these features."""
+"""Times each command on projects of unusual shape. No peer has these features to compare."""
 
 import json
 import shutil

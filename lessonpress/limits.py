@@ -1,6 +1,7 @@
 """How large an author's input may be. All are far above real use; docs/limits.md states them."""
 
 LESSON_BYTES = 5_000_000
+LESSON_LINES = 200_000
 NOTEBOOK_BYTES = 200_000_000  # stored outputs and all
 SETTINGS_BYTES = 200_000
 YAML_ALIASES = 100

@@ -15,6 +15,10 @@ from lessonpress.expressions.syntax import function_name, lookup_steps, names_in
 from lessonpress.problems import Mistake, listed, nearest
 
 
+class _Column(list[Any]):
+    """pandas indexes a column by label, and a record has only positions."""
+
+
 class _Sandbox(SandboxedEnvironment):
     """Records are plain data: a dot reaches their items and never a Python attribute."""
 
@@ -33,7 +37,10 @@ class _Sandbox(SandboxedEnvironment):
         if not isinstance(obj, list | tuple):
             raise Mistake(f'{obj!r:.40} is a single value, with no item "{argument}"')
         if isinstance(argument, str):
-            return [self.getitem(row, argument) for row in obj]
+            return _Column(self.getitem(row, argument) for row in obj)
+        if isinstance(obj, _Column) and isinstance(argument, int):
+            hint = f"pick the row first, counting from 0, as in rows[{argument}].column"
+            raise Mistake(f"[{argument}] after a column could mean a position or a label", hint)
         if isinstance(argument, int) and not -len(obj) <= argument < len(obj):
             hint = f"the list has {len(obj)} items, counted from 0"
             raise Mistake(f"there is no item [{argument}]", hint)

@@ -5,6 +5,7 @@ from typing import Any
 
 from markdown_it.token import Token
 
+from lessonpress import limits
 from lessonpress.document import Node, walk
 from lessonpress.expressions.syntax import read_placeholder
 from lessonpress.markup.dialect import block_tokens
@@ -13,12 +14,16 @@ from lessonpress.notes import Notes
 from lessonpress.parse.citations import place_citations
 from lessonpress.parse.guards import check_lost_markers, check_nesting, check_private_lines
 from lessonpress.parse.tree import TreeBuilder
+from lessonpress.problems import Failed
 
 Tokeniser = Callable[[str, dict[str, Any]], list[Token]]
 
 
 def parse_markdown(text: str, notes: Notes, tokenise: Tokeniser = block_tokens) -> tuple[Node, ...]:
     """Raises `Failed` only past a limit; every other problem goes to `notes`."""
+    if text.count("\n") > limits.LESSON_LINES:
+        message = f"this lesson has more than the limit of {limits.LESSON_LINES:,} lines"
+        raise Failed(notes.origin.problem(1, message, "split it, or move data into its own file"))
     env: dict[str, Any] = {"notes": notes}
     tokens = tokenise(text, env)
     check_private_lines(text, tokens, notes)

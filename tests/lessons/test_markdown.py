@@ -146,3 +146,8 @@ def test_a_table_shows_infinities_and_settings(project):
     project.lesson("::: table rows\n:::", script)
     project.build()
     assert project.text().endswith("∞depth: 3 0.5–")
+
+
+def test_a_lesson_of_too_many_lines_is_refused(project):
+    project.lesson("-\n" * 300_000)
+    assert "limit of 200,000 lines" in project.fails()

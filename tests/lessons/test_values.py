@@ -126,6 +126,7 @@ def test_uses_reads_another_lessons_records(project):
         ("<< basline >>", 'did you mean "baseline"?'),
         ("<< sweep[0].tset >>", 'did you mean "test"?'),
         ("<< sweep[3].test >>", "the list has 3 items"),
+        ("<< sweep.test[1] >>", "a position or a label"),
         ("<< nothing >>", "nothing is None"),
         ("<< unknown >>", "unknown is NaN"),
         ("<< max(1, unknown) >>", "NaN"),
