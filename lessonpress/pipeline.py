@@ -98,8 +98,9 @@ def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Bui
     report(parsed.problems)
     if runner.is_importing:
         # On the idle core: pages that need no script get made, and the rest get rehearsed.
-        early = resolve(parsed, runner.so_far(parsed.scripts), memo)
-        render(cut(early, edition, memo), project.templates, selling, memo)
+        with memo.rehearsal():
+            early = resolve(parsed, runner.so_far(parsed.scripts), memo)
+            render(cut(early, edition, memo), project.templates, selling, memo)
     runs = runner.run(parsed.scripts, skip=parsed.held_back)
     resolved = resolve(parsed, runs, memo)
     sections = cut(resolved, edition, memo)

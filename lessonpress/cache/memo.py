@@ -78,6 +78,13 @@ class Memo:
             if stored.keys() != kept.keys():
                 self._save({key: self._entries[key] for key in kept})
 
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """Steps taken ahead of need. They are kept only if the build goes on to use them."""
+        used = dict(self._used)
+        yield
+        self._used = used
+
     def _compute(self, step: Callable[[J, Shelf], R], jobs: Sequence[J]) -> Iterable[_Entry]:
         run = partial(_run, step, self.root, self.shelf.folder)
         if self.workers == 1 or len(jobs) < _WORTH_WORKERS:
