@@ -14,6 +14,7 @@ from lessonpress.compute.environment import start_method
 from lessonpress.compute.facts import Survey
 from lessonpress.compute.listener import Listener
 from lessonpress.compute.outcome import moved_so_far, outcome
+from lessonpress.compute.packages import providers
 from lessonpress.compute.parents import Parent, Parents
 from lessonpress.compute.store import BLOBS, Entry, Store
 from lessonpress.compute.wants import Wants, wants
@@ -73,6 +74,7 @@ class Schedule:
         """Start importing for the script that would run first; say if that will take a while."""
         wanted = min((self._task(script, "") for script in scripts), key=Task.rank).wants
         self._parents.loading(wanted)
+        providers(set(), frozenset(), self._survey())  # reads now what the first result will need
         return start_method() == "fork" and bool(wanted.libraries - {"numpy"})
 
     def stand_by(self, scripts: Iterable[Script]) -> None:

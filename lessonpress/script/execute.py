@@ -21,14 +21,6 @@ from lessonpress.script.printed import catching
 from lessonpress.script.program import HOOKS, Piece, compile_notebook, compile_script
 
 
-def warm_up() -> None:
-    """Do once, before forking, what every script's first figure would otherwise do."""
-    import lessonpress.script.recording  # noqa: F401
-    from lessonpress.script.figures.rehearsal import rehearse
-
-    rehearse()
-
-
 def execute(script: Script, root: Path, shelf: Shelf) -> Results:
     """Run `script` here. It takes the process over, so a process runs one script only."""
     file = root / script.path

@@ -28,12 +28,15 @@ class Sheets:
 
     def __init__(self, width: float, height: float, scale: float, margin: float = 0) -> None:
         self.height, self.scale, self.margin = height, scale, margin
-        size = ceil((width + 2 * margin) * scale), ceil((height + 2 * margin) * scale)
-        self._renderers = [RendererAgg(*size, 72 * scale) for _ in range(2)]  # type: ignore[no-untyped-call]
-        self._pixels = [np.asarray(renderer.buffer_rgba()) for renderer in self._renderers]  # type: ignore[no-untyped-call]
+        self._size = ceil((width + 2 * margin) * scale), ceil((height + 2 * margin) * scale)
+        self._renderers: list[Any] = []  # made on first use: many figures fill nothing
+        self._pixels: list[np.ndarray] = []
         self._zoom = Affine2D().translate(margin, margin).scale(scale)
 
     def draw(self, gc: GraphicsContextBase, replay: Replay) -> None:
+        if not self._renderers:
+            self._renderers = [RendererAgg(*self._size, 72 * self.scale) for _ in range(2)]  # type: ignore[no-untyped-call]
+            self._pixels = [np.asarray(renderer.buffer_rgba()) for renderer in self._renderers]
         rectangle, (path, transform) = gc.get_clip_rectangle(), clip_path(gc)
         for dark, renderer in enumerate(self._renderers):
             scaled = GraphicsContextBase()
@@ -46,6 +49,8 @@ class Sheets:
 
     def beneath(self, points: list[list[float]]) -> list[tuple[RGB, RGB]]:
         """The colour in both themes at each point; nothing if any of them is on bare paper."""
+        if not self._pixels:
+            return []
         rows, columns, _ = self._pixels[0].shape
         found = []
         for x, y in points:

@@ -1,12 +1,16 @@
 """Draws a throwaway figure, so that forked scripts inherit matplotlib's imports and caches."""
 
+from functools import cache
+
 import matplotlib
 import matplotlib.pyplot as plt
 
+import lessonpress.script.recording  # noqa: F401 (every script needs it)
 from lessonpress.script.figures.renderer import draw
 from lessonpress.script.figures.style import STYLE
 
 
+@cache
 def rehearse() -> None:
     matplotlib.use("agg")
     with matplotlib.rc_context():

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import matplotlib.figure
 
 NAME = re.compile(r"\w[\w-]{0,79}")
+_MOST_STEPS = 7
 OURS = "save_fig"
 
 
@@ -78,6 +79,10 @@ def _figure_from(plot: Any, size: tuple[float, float] | None) -> "matplotlib.fig
         # Labels hang outside these margins; the picture is cropped to them after drawing.
         ours.subplots_adjust(left=0.09, right=0.985, bottom=0.13, top=0.97)
         ax = ours.add_subplot()
+        for axis in (ax.xaxis, ax.yaxis):
+            # Calmer than matplotlib's nine steps; and ticks are most of a figure's drawing time.
+            locator: Any = axis.get_major_locator()
+            locator.set_params(nbins=max(min(axis.get_tick_space(), _MOST_STEPS), 1))
         returned = figure_of(plot(ax))
         if not is_blank(ours):
             return ours

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 
-from lessonpress.script.execute import warm_up
-
+_REHEARSAL = "lessonpress.script.figures.rehearsal"
 _loaded: set[str] = set()
 
 
@@ -17,11 +16,18 @@ def preload(modules: Iterable[str]) -> None:
             with suppress(Exception):  # the script meets the same error, at its own line
                 import_module(name)
                 if name == "matplotlib":
-                    warm_up()
+                    import_module(_REHEARSAL)
                 if name in ("pandas", "sklearn") and _loaded >= {"pandas", "sklearn"}:
                     # scikit-learn imports more when it meets its first DataFrame.
                     frame = import_module("pandas").DataFrame({"x": [0.0]})
                     import_module("sklearn.utils").check_array(frame)
+
+
+def warm_up() -> None:
+    """Do once, for all later forks, what every script's first figure would otherwise do."""
+    if rehearsal := sys.modules.get(_REHEARSAL):
+        with suppress(Exception):
+            rehearsal.rehearse()
 
 
 def reseed() -> None:

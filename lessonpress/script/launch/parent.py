@@ -18,7 +18,7 @@ from typing import NoReturn
 import msgspec
 
 from lessonpress.script.launch import family
-from lessonpress.script.launch.libraries import preload
+from lessonpress.script.launch.libraries import preload, warm_up
 from lessonpress.script.launch.messages import Cancel, Ended, Job, Preload
 from lessonpress.script.launch.supervision import Supervision
 from lessonpress.script.launch.worker import work
@@ -59,6 +59,7 @@ class Parent:
                 preload(request.modules)
             if isinstance(request, Job):
                 self._start(request)
+                warm_up()  # afterwards, so that a lone script does not wait for it
 
     def _listen(self) -> None:
         decode = msgspec.json.Decoder(Preload | Job | Cancel).decode
