@@ -67,9 +67,9 @@ def _previews(tools: tuple[Tool, ...], new: NewProject, runs: int) -> None:
         times: dict[str, dict[str, list[float]]] = defaultdict(dict)
         for tool in tools:
             project = new(tool, workload)
-            edits = {"one sentence": project.edit_sentence}
-            if workload == "course":
-                edits["one script"] = project.edit_script
+            # Scripts first: by their end, a new preview has finished running all the others.
+            edits = {"one script": project.edit_script} if workload == "course" else {}
+            edits["one sentence"] = project.edit_sentence
             with preview(project) as time_edit:
                 for change, edit in edits.items():
                     time_edit(edit)  # Zensical's first edit is several times slower than the rest

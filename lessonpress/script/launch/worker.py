@@ -69,6 +69,8 @@ def _import_from(folders: list[str]) -> None:
     # An author's statistics.py must win over a module that was only imported ahead of time.
     forms = modules_in(folders[1]) | modules_in(folders[0])
     own = {name for name, form in forms.items() if form != "namespace"} - {"lessonpress"}
+    if not own & sys.modules.keys():
+        return  # looking at every module would make this fork copy thousands of pages
     for name, module in list(sys.modules.items()):
         if name.partition(".")[0] in own and getattr(
             getattr(module, "__spec__", None), "has_location", False
