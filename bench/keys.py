@@ -1,4 +1,4 @@
-"""What licence keys add to a build and to a reader's first unlock: `python bench/keys.py`.
+"""What licence keys add to a build and to a reader's first unlock: `python -m bench.keys`.
 
 Each figure is the median of several runs, on a course of twelve wholly paid lessons. The site is
 served from this machine, so the unlock leaves out the time that a network takes to send the slots.
