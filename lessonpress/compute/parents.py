@@ -31,6 +31,12 @@ class Surroundings(msgspec.Struct, frozen=True):
     installation: str
 
 
+def _surroundings(root: Path) -> Surroundings:
+    search = search_path()
+    installation = installation_stamp(Territory(str(root), search))
+    return Surroundings(script_environment(), search, start_method(), installation)
+
+
 class Parent:
     def __init__(self, root: Path, surroundings: Surroundings) -> None:
         self.libraries: frozenset[str] = frozenset()
@@ -95,11 +101,14 @@ class Parents:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._parents: list[Parent] = []  # the one used last comes last
+        self._surroundings: Surroundings | None = None
+
+    def look_again(self) -> None:
+        """Once a build is enough: a package that changes later shows in the script's journal."""
+        self._surroundings = None
 
     def loading(self, wants: Wants) -> Parent:
-        search = search_path()
-        installation = installation_stamp(Territory(str(self._root), search))
-        now = Surroundings(script_environment(), search, start_method(), installation)
+        now = self._surroundings = self._surroundings or _surroundings(self._root)
         usable = [parent for parent in self._parents if parent.suits(now)]
         fitting = [parent for parent in usable if parent.libraries <= wants.libraries]
         chosen = max(fitting, key=lambda p: len(p.libraries), default=None)

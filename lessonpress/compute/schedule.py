@@ -73,6 +73,7 @@ class Schedule:
     def load_for(self, scripts: Iterable[Script]) -> bool:
         """Start importing for the script that would run first; say if that will take a while."""
         wanted = min((self._task(script, "") for script in scripts), key=Task.rank).wants
+        self._parents.look_again()
         self._parents.loading(wanted)
         providers(set(), frozenset(), self._survey())  # reads now what the first result will need
         return start_method() == "fork" and bool(wanted.libraries - {"numpy"})
@@ -82,6 +83,7 @@ class Schedule:
         self._parents.stand_by([wants(script, self._root) for script in scripts])
 
     def add(self, script: Script, reason: str) -> None:
+        self._parents.look_again()
         self._waiting[script.path] = self._task(script, reason)
         self._listener.queued(script.path)
 

@@ -33,8 +33,11 @@ class Journal:
         self._noted: set[tuple[str, str]] = set()
         self._waiting: list[bytes] = []
 
+    def has(self, kind: str, name: str) -> bool:
+        return (kind, name) in self._noted
+
     def note(self, kind: str, name: str, stamp: Callable[[str], str] | None = None) -> None:
-        if (kind, name) not in self._noted:
+        if not self.has(kind, name):
             line = [kind, name, stamp(self.territory.path(name)) if stamp else ""]
             self._noted.add((kind, name))
             self._waiting.append(os.fsencode(json.dumps(line, ensure_ascii=False)) + b"\n")

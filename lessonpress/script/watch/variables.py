@@ -24,6 +24,8 @@ class Variables:
 
     def read(self, key: str | bytes) -> None:
         name = os.fsdecode(key)
+        if self._journal.has("env", name):  # matplotlib reads one for every label that it measures
+            return
         owner, frame, modules = self._callers.asking()
         if frame.f_code in self._copying and modules & {"collections.abc", "subprocess", "os"}:
             return
