@@ -88,5 +88,4 @@ class Run(Struct, frozen=True):
     results: Blob | None  # `Results`; None when the script failed
     problems: tuple[Problem, ...] = ()
     reads: tuple[str, ...] = ()  # the project's helpers and data that it was seen to read
-    ran: bool = False  # False when the cache answered
     glimpses: Glimpses = Glimpses()

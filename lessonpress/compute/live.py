@@ -59,7 +59,7 @@ class LiveRunner(Runner):
     def _get_ready(self, stale: list[Script]) -> None:
         """Nothing to do: a parent is standing by already."""
 
-    def _compute(self, scripts: Sequence[Script], skip: Collection[str]) -> set[str]:
+    def _compute(self, scripts: Sequence[Script], skip: Collection[str]) -> None:
         stale, busy = self._stale(scripts), self._schedule.busy()
         for script in stale:
             if script.path not in busy and script.path not in skip:
@@ -75,7 +75,6 @@ class LiveRunner(Runner):
             if scripts and not self._standing_by:
                 self._standing_by = True
                 self._schedule.stand_by(scripts)
-        return set()
 
     def _stand_in(self, paths: set[str]) -> None:
         """Give these scripts their last good results, so that their pages keep their shape."""

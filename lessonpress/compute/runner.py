@@ -53,20 +53,20 @@ class Runner:
         if not self._prepared:
             self.prepare(scripts)
         self._prepared = False
-        return self.so_far(scripts, ran=self._compute(scripts, skip))
+        self._compute(scripts, skip)
+        return self.so_far(scripts)
 
-    def so_far(self, scripts: Sequence[Script], ran: Collection[str] = ()) -> dict[str, Run]:
+    def so_far(self, scripts: Sequence[Script]) -> dict[str, Run]:
         """The results that are known now."""
         return {
-            path: self._fresh[path].run(path in ran) if path in self._fresh else Run(None)
+            path: self._fresh[path].run() if path in self._fresh else Run(None)
             for path in (script.path for script in scripts)
         }
 
     def _get_ready(self, stale: list[Script]) -> None:
         self.is_importing = bool(stale) and self._schedule.load_for(stale)
 
-    def _compute(self, scripts: Sequence[Script], skip: Collection[str]) -> set[str]:
-        ran: set[str] = set()
+    def _compute(self, scripts: Sequence[Script], skip: Collection[str]) -> None:
         for rounds_left in reversed(range(_MOST_ROUNDS)):
             if not (due := [script for script in self._stale(scripts) if script.path not in skip]):
                 break
@@ -75,11 +75,9 @@ class Runner:
             for path, entry in self._schedule.advance(wait=True):
                 self._fresh[path] = entry
                 self._store.keep(path, entry)
-                ran.add(path)
             if rounds_left:
                 self._find_overtaken()
         self._store.prune(self._fresh)
-        return ran
 
     def _find_overtaken(self) -> None:
         """One script may have written what another had read."""

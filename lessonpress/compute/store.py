@@ -36,8 +36,8 @@ class Entry(Struct, frozen=True):
     glimpses: Glimpses = Glimpses()
     layout: str = ""  # the notebook's, when its results' places were last checked
 
-    def run(self, ran: bool) -> Run:
-        return Run(self.results, self.problems, self.reads, ran, self.glimpses)
+    def run(self) -> Run:
+        return Run(self.results, self.problems, self.reads, self.glimpses)
 
     def change(self, survey: Survey, own_writes: bool = True) -> str:
         """The first thing that is not as it was, or nothing."""

@@ -50,9 +50,8 @@ def test_force_and_skip(lab):
     assert lab.runs["one"].results is None
     lab.run()
     assert lab.run(skip=["one"]) == {}
-    assert (lab.value(), lab.runs["one"].ran) == (1, False)
+    assert lab.value() == 1
     assert lab.run(force=["one"]) == {"one": "asked to run again"}
-    assert lab.runs["one"].ran
 
 
 def test_a_failure_is_not_kept_and_undoing_it_costs_nothing(lab):
