@@ -10,6 +10,8 @@ from lessonpress.problems import Problem
 # "public" is the site; the other two show every section, and are never deployed.
 Edition = Literal["public", "instructor", "preview"]
 
+SEALED = "pro/"  # the site's folder for key slots and encrypted files
+
 
 class Output(Struct, frozen=True, array_like=True, gc=False):
     path: str  # from the site's root

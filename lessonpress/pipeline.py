@@ -13,7 +13,6 @@ from lessonpress.check import check
 from lessonpress.compute import Runner
 from lessonpress.cut import cut
 from lessonpress.load import Project, load
-from lessonpress.load.names import find_lesson
 from lessonpress.outputs import Edition, Output
 from lessonpress.parse import parse
 from lessonpress.paywall import open_vault, seal_outputs, stray_keys
@@ -119,5 +118,5 @@ def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Bui
 def _forced(project: Project, wanted: str) -> Collection[str]:
     if wanted in ("", EVERY_LESSON):
         return {script.path for script in project.scripts if wanted}
-    scripts = {lesson.name: lesson.script for lesson in project.lessons if lesson.script}
-    return {scripts[find_lesson(wanted, scripts)].path}
+    _, script = project.find_script(wanted)
+    return {script.path}

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from lessonpress.cache.memo import Memo
-from lessonpress.check.pages import scan_page
+from lessonpress.check.pages import Scan, scan_page
 from lessonpress.notes import Notes
-from lessonpress.outputs import Output, Rendered
+from lessonpress.outputs import SEALED, Output, Rendered
 from lessonpress.problems import Problem, nearest
 from lessonpress.references import link_key
 from lessonpress.resolve import Resolved
@@ -23,8 +23,8 @@ class _Site:
     def __init__(self, files: dict[str, Output], memo: Memo) -> None:
         self.files, self.memo = files, memo
 
-    def scan(self, output: Output) -> tuple[list[str], list[tuple[str, str]]]:
-        return self.memo.call(scan_page, output, tuple[list[str], list[tuple[str, str]]])
+    def scan(self, output: Output) -> Scan:
+        return self.memo.call(scan_page, output, Scan)
 
     def fault(self, path: str, anchor: str) -> tuple[str, str] | None:
         """Why this address leads nowhere, and a hint."""
@@ -48,7 +48,7 @@ def _clashes(outputs: tuple[Output, ...], resolved: Resolved) -> Iterator[Proble
     seen: dict[tuple[str, bool], Output] = {}
     for output in outputs:
         first = seen.setdefault((output.path.casefold(), output.paid), output)
-        reserved = output.path.startswith("pro/")
+        reserved = output.path.startswith(SEALED)
         if reserved or (first is not output and first.blob.digest != output.blob.digest):
             message = f"two different files would be published at {output.path}"
             hint = "rename the lesson, figure, course or template that makes one of them"
@@ -81,7 +81,7 @@ def _template_links(resolved: Resolved, site: _Site) -> Iterator[Problem]:
         for path in sorted(site.files.keys() - lessons[1:] - {"404.html"})
         if path.endswith(".html")
     ]
-    scans = site.memo.map(scan_page, pages, tuple[list[str], list[tuple[str, str]]])
+    scans = site.memo.map(scan_page, pages, Scan)
     for page, (_, links) in zip(pages, scans, strict=True):
         for path, anchor in links:
             # An anchor in a lesson may lie behind its wall.

@@ -7,6 +7,9 @@ from urllib.parse import unquote
 from lessonpress.cache.blobs import Shelf
 from lessonpress.outputs import Output
 
+# A page's ids, and the site path and anchor of each of its links within the site.
+Scan = tuple[list[str], list[tuple[str, str]]]
+
 # A large tree or table has 100,000 tags with no id or link, which the parser is slow to pass over.
 _PLAIN_TAG = (
     r"(?i)</?(?:b|button|div|li|path|small|span|svg|td|tr|ul)"
@@ -14,8 +17,7 @@ _PLAIN_TAG = (
 )
 
 
-def scan_page(output: Output, shelf: Shelf) -> tuple[list[str], list[tuple[str, str]]]:
-    """Its ids, and the site path and anchor of each link within the site."""
+def scan_page(output: Output, shelf: Shelf) -> Scan:
     from html.parser import HTMLParser
 
     ids: list[str] = []

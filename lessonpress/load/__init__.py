@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from lessonpress import limits
 from lessonpress.load.folders import Folders
-from lessonpress.load.names import is_free_address, split_number, url_name
+from lessonpress.load.names import find_lesson, is_free_address, split_number, url_name
 from lessonpress.load.sources import Source
 from lessonpress.problems import Problem, nearest
 from lessonpress.results import Script
@@ -40,6 +40,12 @@ class Project(Struct, frozen=True):
     @property
     def scripts(self) -> list[Script]:
         return [lesson.script for lesson in self.lessons if lesson.script]
+
+    def find_script(self, written: str) -> tuple[str, Script]:
+        """The lesson that a command line means, and its script."""
+        scripts = {lesson.name: lesson.script for lesson in self.lessons if lesson.script}
+        name = find_lesson(written, scripts)
+        return name, scripts[name]
 
 
 def load(root: Path) -> Project:

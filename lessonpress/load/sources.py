@@ -8,6 +8,8 @@ from msgspec import Struct
 from lessonpress import limits
 from lessonpress.problems import Failed, Problem
 
+LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")  # what merely opening a folder leaves
+
 
 class Source(Struct, frozen=True, gc=False):
     path: str  # from the project root
@@ -54,5 +56,5 @@ def is_litter(name: str) -> bool:
     return (
         name.startswith((".", "~", "#"))
         or name.endswith(("~", ".swp", ".tmp", ".bak", ".orig"))
-        or name in ("__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini")
+        or name in ("__pycache__", "__MACOSX", *LITTER)
     )

@@ -12,6 +12,7 @@ Numbers are big-endian, "counted" is a length byte and that many bytes, and slot
 import struct
 from hashlib import sha256
 
+from lessonpress.outputs import SEALED
 from lessonpress.paywall.crypto import Sealer, kdf, mac
 from lessonpress.paywall.entries import open_licences
 from lessonpress.paywall.ledger import PRODUCT
@@ -34,7 +35,7 @@ class ContentKey:
         """Where a paid file is published, and as what."""
         name = mac(kdf(self.site, self.key, "name"), path.encode())[:16]
         sealed = Sealer(self.site, self.key).seal(name, data)
-        return f"pro/{self.id.hex()}/{name.hex()}.bin", FILE_HEADER + sealed
+        return f"{SEALED}{self.id.hex()}/{name.hex()}.bin", FILE_HEADER + sealed
 
 
 def make_slots(vault: Vault) -> tuple[bytes, str]:

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 from lessonpress.cache.blobs import Shelf
 from lessonpress.cache.memo import Memo
-from lessonpress.outputs import Output
+from lessonpress.outputs import SEALED, Output
 from lessonpress.paywall.secret import Vault
 
-SLOTS = "pro/slots.bin"
+SLOTS = f"{SEALED}slots.bin"
 
 
 def seal_outputs(vault: Vault, paid: Sequence[Output], memo: Memo) -> list[Output]:

@@ -6,7 +6,6 @@ from lessonpress.cache.memo import Memo
 from lessonpress.compute import Runner
 from lessonpress.document import Node, walk
 from lessonpress.load import load
-from lessonpress.load.names import find_lesson
 from lessonpress.parse import parse
 from lessonpress.problems import Failed
 from lessonpress.proofread.usage import places_of_use
@@ -22,13 +21,12 @@ class Inventory(Struct, frozen=True):
 
 def take_inventory(wanted: str, memo: Memo, runner: Runner) -> Inventory:
     project = load(memo.root)
-    scripts = {lesson.name: lesson.script for lesson in project.lessons if lesson.script}
-    name = find_lesson(wanted, scripts)
-    runner.prepare([scripts[name]])
+    name, script = project.find_script(wanted)
+    runner.prepare([script])
     parsed = parse(project, memo, drafts=True)
-    others = {script.path for script in parsed.scripts} - {scripts[name].path}
+    others = {other.path for other in parsed.scripts} - {script.path}
     runs = runner.run(parsed.scripts, skip=others)
-    run = runs[scripts[name].path]
+    run = runs[script.path]
     if not run.results:
         raise Failed(*run.problems)
     results, resolved = memo.shelf.fetch(run.results, Results), resolve(parsed, runs, memo)

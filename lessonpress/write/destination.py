@@ -4,10 +4,11 @@ import os
 from pathlib import Path
 
 from lessonpress.cache.blobs import CACHE
+from lessonpress.load.sources import LITTER
 from lessonpress.outputs import Edition
 from lessonpress.problems import Failed, Problem, listed
 from lessonpress.write.folders import Folder, written_files
-from lessonpress.write.marker import LITTER, MARKER, foreign_files, heading, read_marker
+from lessonpress.write.marker import MARKER, foreign_files, heading, read_marker
 
 _AUTHORS = ("content", "lessons_compute", "templates", "build", CACHE, ".git")
 

@@ -4,12 +4,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from lessonpress.cache.blobs import Blob, Shelf
-from lessonpress.outputs import Edition
+from lessonpress.load.sources import LITTER
+from lessonpress.outputs import SEALED, Edition
 from lessonpress.write.folders import Folder
 
 MARKER = ".lessonpress-site"
-LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")  # what merely opening a folder leaves
-_SEALED = "pro/"  # all ours, and left off the list: no public file may change with paid text
 
 
 def heading(edition: Edition) -> str:
@@ -18,7 +17,8 @@ def heading(edition: Edition) -> str:
 
 def make_marker(job: tuple[Edition, list[str]], shelf: Shelf) -> Blob:
     edition, paths = job
-    listed = sorted(path for path in paths if not path.startswith(_SEALED))
+    # Sealed files are all ours, and left off: no public file may change with paid text.
+    listed = sorted(path for path in paths if not path.startswith(SEALED))
     return shelf.put("\n".join([heading(edition), *listed, ""]).encode())
 
 
@@ -36,6 +36,6 @@ def foreign_files(folder: Folder) -> list[str]:
     return sorted(
         path
         for path in unknown
-        if not (ours and (path in ours or path.startswith((MARKER, _SEALED))))
+        if not (ours and (path in ours or path.startswith((MARKER, SEALED))))
         and Path(path).name not in LITTER
     )
