@@ -51,7 +51,8 @@ class Memo:
         self._entries.update(zip(missing, self._compute(step, [*missing.values()]), strict=True))
         decode = msgpack.Decoder(kind).decode
         for key, _ in keyed:
-            self._used[key] = self._used_before.get(key) or decode(self._entries[key].result)
+            if key not in self._used:
+                self._used[key] = self._used_before.get(key) or decode(self._entries[key].result)
         return [self._used[key] for key, _ in keyed]
 
     def call(self, step: Callable[[J, Shelf], R], job: J, kind: type[R]) -> R:

@@ -115,8 +115,10 @@ def function_name(name: str) -> str:
 @lru_cache(maxsize=20_000)
 def names_in(text: str) -> tuple[str, ...]:
     """The records that an expression reads."""
-    tree = nodes.Output([read_expression(text)])
-    found = (node.name for node in tree.find_all(nodes.Name))
+    tree = read_expression(text)
+    if steps := lookup_steps(tree):  # most are no more than this, and walking a tree is slow
+        return steps[:1]
+    found = (node.name for node in nodes.Output([tree]).find_all(nodes.Name))
     functions = set(map(function_name, FUNCTIONS))
     return tuple(dict.fromkeys(name for name in found if name not in functions))
 
