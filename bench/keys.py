@@ -5,8 +5,6 @@ served from this machine, so the unlock leaves out the time that a network takes
 """
 
 import shutil
-import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -18,6 +16,8 @@ from statistics import median
 
 import click
 from playwright.sync_api import sync_playwright
+
+from bench.timing import time_command
 
 # Timed inside the page, from pressing "Unlock" until the paid text is there.
 UNLOCK = """key => new Promise(resolve => {
@@ -32,13 +32,6 @@ UNLOCK = """key => new Promise(resolve => {
 class QuietHost(SimpleHTTPRequestHandler):
     def log_message(self, *_: object) -> None:
         pass
-
-
-def lessonpress(root: Path, *arguments: str) -> float:
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "lessonpress", *arguments]
-    subprocess.run(command, cwd=root, check=True, stdout=subprocess.DEVNULL)
-    return (time.perf_counter() - started) * 1000
 
 
 def write_course(root: Path) -> None:
@@ -63,7 +56,7 @@ def one_sentence(root: Path) -> None:
 
 def one_more_key(root: Path) -> None:
     if (root / "keys.ledger").exists():
-        lessonpress(root, "keys", "new", "1", "--out", f"keys-{time.time_ns()}.txt")
+        time_command(root, "keys", "new", "1", "--out", f"keys-{time.time_ns()}.txt")
 
 
 CHANGES: dict[str, Callable[[Path], None]] = {
@@ -99,14 +92,14 @@ def main(count: int, runs: int) -> None:
         roots = _, one, many = [Path(scratch, name) for name in ("free", "one", "many")]
         for root in roots:
             write_course(root)
-        lessonpress(one, "keys", "new", "1", "--out", "keys.txt")
-        minting = lessonpress(many, "keys", "new", str(count), "--out", "keys.txt")
+        time_command(one, "keys", "new", "1", "--out", "keys.txt")
+        minting = 1000 * time_command(many, "keys", "new", str(count), "--out", "keys.txt")
         print(f"| Milliseconds | No keys | 1 key | {count:,} keys |\n|---|--:|--:|--:|")
         for name, change in CHANGES.items():
             times: dict[Path, list[float]] = {root: [] for root in roots}
             for root in roots * runs:  # in turn, so that a busy spell slows all three alike
                 change(root)
-                times[root].append(lessonpress(root, "build"))
+                times[root].append(1000 * time_command(root, "build"))
             print(f"| {name} | {' | '.join(f'{median(times[root]):.0f}' for root in roots)} |")
         print(
             f"| First unlock | | {first_unlock(one, runs):.0f} | {first_unlock(many, runs):.0f} |"

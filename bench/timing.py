@@ -6,20 +6,24 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import psutil
 
-from bench.tools import Project
+from bench.tools import OURS, Project, Tool
 
 _PATIENCE = 300
 
 
-def time_build(project: Project, expected: str = "") -> float:
+def time_command(folder: Path, *arguments: str, tool: Tool = OURS) -> float:
     started = time.perf_counter()
-    command = [*project.tool.command, "build"]
-    subprocess.run(command, cwd=project.folder, check=True, capture_output=True)
-    seconds = time.perf_counter() - started
+    subprocess.run([*tool.command, *arguments], cwd=folder, check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def time_build(project: Project, expected: str = "") -> float:
+    seconds = time_command(project.folder, "build", tool=project.tool)
     assert _shows(project.page(), expected), f"{project.tool.name} did not publish {expected!r}"
     return seconds
 

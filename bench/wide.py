@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from bench.timing import preview, time_build
+from bench.timing import preview, time_build, time_command
 from bench.tools import OURS, Project
 from bench.workloads import SENTENCE
 
@@ -90,7 +89,7 @@ def _paid(project: Project) -> None:
     for lesson in project.folder.glob("content/*/*.md"):
         front, _, body = lesson.read_text("utf-8").replace(SENTENCE, "").partition("\n---\n")
         lesson.write_text(f"{front}\n---\n{SENTENCE}\n\n::: pro\n{body}\n:::\n", "utf-8")
-    _time(project, "keys", "new", "100", "--out", "keys.txt")
+    time_command(project.folder, "keys", "new", "100", "--out", "keys.txt")
 
 
 def _sample_course(project: Project) -> None:
@@ -115,12 +114,6 @@ _SHAPES: dict[str, tuple[str, int, Callable[[Project], None]]] = {
 }
 
 
-def _time(project: Project, *arguments: str) -> float:
-    started = time.perf_counter()
-    subprocess.run([*OURS.command, *arguments], cwd=project.folder, check=True, capture_output=True)
-    return time.perf_counter() - started
-
-
 @click.command()
 @click.argument("word", default="")
 @click.option("--keep", type=Path, help="Leave the projects in this folder, to profile them.")
@@ -139,9 +132,9 @@ def main(word: str, keep: Path | None) -> None:
             times.append(time_build(project, project.edit_sentence()))
             with preview(project) as time_edit:
                 times.append(time_edit(project.edit_sentence))
-            times.append(_time(project, "check"))
+            times.append(time_command(project.folder, "check"))
             if reshape is not _paid:
-                times.append(_time(project, "records", project.address))
+                times.append(time_command(project.folder, "records", project.address))
             print(f"| {name} | {' | '.join(f'{seconds:.2f}' for seconds in times)} |", flush=True)
 
 
