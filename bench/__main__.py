@@ -79,13 +79,11 @@ def _previews(tools: tuple[Tool, ...], new: NewProject, runs: int) -> None:
 
 
 def _scaling(new: NewProject) -> None:
-    print("\n| Cold build | Time | Peak memory |\n|---|--:|--:|")
+    print("\n| Cold build | Time | Peak memory | Summed resident sizes |\n|---|--:|--:|--:|")
     for workload, size in (("course", 12), ("library", 1000), ("library", 10_000)):
         seconds = time_build(new(OURS, workload, size))
-        memory = peak_memory(new(OURS, workload, size))
-        print(
-            f"| `{workload}`, {size:,} lessons | {seconds:.1f} s | {memory:,.0f} MiB |", flush=True
-        )
+        memory = " | ".join(f"{peak:,.0f} MiB" for peak in peak_memory(new(OURS, workload, size)))
+        print(f"| `{workload}`, {size:,} lessons | {seconds:.1f} s | {memory} |", flush=True)
 
 
 def _row(workload: str, change: str, by_tool: dict[str, list[float]]) -> None:

@@ -28,18 +28,19 @@ def time_build(project: Project, expected: str = "") -> float:
     return seconds
 
 
-def peak_memory(project: Project) -> float:
-    """MiB over all of a build's processes. On Linux, pages that forks share count once."""
-    quiet, peak = subprocess.DEVNULL, 0
+def peak_memory(project: Project) -> tuple[float, float]:
+    """MiB over all of a build's processes: shared pages counted once (on Linux), and in each."""
+    quiet, held, summed = subprocess.DEVNULL, 0, 0
     build = psutil.Popen(
         [*project.tool.command, "build"], cwd=project.folder, stdout=quiet, stderr=quiet
     )
     while build.poll() is None:
         with suppress(psutil.Error):
             sizes = [one.memory_full_info() for one in (build, *build.children(recursive=True))]
-            peak = max(peak, sum(getattr(size, "pss", size.rss) for size in sizes))
+            held = max(held, sum(getattr(size, "pss", size.rss) for size in sizes))
+            summed = max(summed, sum(size.rss for size in sizes))
         time.sleep(0.05)
-    return peak / 2**20
+    return held / 2**20, summed / 2**20
 
 
 @contextmanager
