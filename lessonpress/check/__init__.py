@@ -23,9 +23,6 @@ class _Site:
     def __init__(self, files: dict[str, Output], memo: Memo) -> None:
         self.files, self.memo = files, memo
 
-    def scan(self, output: Output) -> Scan:
-        return self.memo.call(scan_page, output, Scan)
-
     def fault(self, path: str, anchor: str) -> tuple[str, str] | None:
         """Why this address leads nowhere, and a hint."""
         output = self.files.get(path) or self.files.get(
@@ -38,7 +35,7 @@ class _Site:
             )
             return f'the site has no page or file "/{path}"', hint
         if anchor and output.path.endswith(".html"):
-            ids = self.scan(output)[0]
+            ids = self.memo.call(scan_page, output, Scan).ids
             if anchor not in ids:
                 return f'"/{path}" has no anchor "#{anchor}"', nearest(anchor, ids)
         return None
@@ -82,8 +79,8 @@ def _template_links(resolved: Resolved, site: _Site) -> Iterator[Problem]:
         if path.endswith(".html")
     ]
     scans = site.memo.map(scan_page, pages, Scan)
-    for page, (_, links) in zip(pages, scans, strict=True):
-        for path, anchor in links:
+    for page, scan in zip(pages, scans, strict=True):
+        for path, anchor in scan.links:
             # An anchor in a lesson may lie behind its wall.
             is_lesson = path.count("/") == 2 and path.endswith("/")
             fault = path not in reported and site.fault(path, "" if is_lesson else anchor)

@@ -4,17 +4,21 @@ import posixpath
 import re
 from urllib.parse import unquote
 
+from msgspec import Struct
+
 from lessonpress.cache.blobs import Shelf
 from lessonpress.outputs import Output
-
-# A page's ids, and the site path and anchor of each of its links within the site.
-Scan = tuple[list[str], list[tuple[str, str]]]
 
 # A large tree or table has 100,000 tags with no id or link, which the parser is slow to pass over.
 _PLAIN_TAG = (
     r"(?i)</?(?:b|button|div|li|path|small|span|svg|td|tr|ul)"
     r"""(?: (?!id=|href=|src=)[\w-]+=(?:"[^"]*"|'[^']*'))*/?>"""
 )
+
+
+class Scan(Struct, frozen=True):
+    ids: list[str]
+    links: list[tuple[str, str]]  # the site path and anchor of each link within the site
 
 
 def scan_page(output: Output, shelf: Shelf) -> Scan:
@@ -33,7 +37,7 @@ def scan_page(output: Output, shelf: Shelf) -> Scan:
 
     html = re.sub(_PLAIN_TAG, "", shelf.get(output.blob).decode(errors="replace"))
     Scanner().feed(html.replace("<![", "<!"))  # a comment to browsers; this parser may raise on it
-    return ids, list(links)
+    return Scan(ids, list(links))
 
 
 def _site_path(page: str, href: str) -> tuple[str, str]:
