@@ -45,10 +45,6 @@ record_tree(
 predictions = np.unique(bmi_tree.predict(X_train[["bmi"]]))
 record("top_bmi", X["bmi"].max())
 record("levels", predictions)
-record(
-    "at_60",
-    bmi_tree.predict(X_train[["bmi"]].head(1).assign(bmi=60.0))[0],
-)
 
 
 def draw_steps(ax, model):
@@ -196,3 +192,10 @@ record(
     "tree_noise",
     2 * (misses["Random forest"] - misses["One tuned tree"]).sem(),
 )
+
+# %%
+#| label: off-the-end
+#| caption: Ask the BMI tree about a patient unlike any that it has seen
+patient = X_train[["bmi"]].head(1).assign(bmi=60.0)
+at_60 = record("at_60", bmi_tree.predict(patient)[0])
+print(f"{at_60:.0f}")

@@ -22,6 +22,7 @@ PARTLY_PAID = {
     "is-the-model-worth-using",
     "many-trees",
 }
+ONLY_IN_ANSWERS = {"noise_train", "at_60"}  # a download must not give these away
 WHOLE = "site-instructor"  # the edition that shows paid parts without a key
 STUDENTS_WORDS = """prose => {
   prose.querySelectorAll(".marked-instructor, .cell, .tree-diagram, svg, button")
@@ -123,7 +124,7 @@ def test_the_home_page_leads_to_the_course_and_the_plans(course, reader):
 def test_a_downloaded_notebook_gives_the_pages_numbers(course, tmp_path, slug):
     printed = run(downloaded(course, f"{COURSE}/{slug}", WHOLE), tmp_path / "empty")
     shown = dict(re.findall(r"^(\w+) =(.*(?:\n  .*)*)", printed, re.MULTILINE))
-    on_the_page = records(course, slug)
+    on_the_page = {k: v for k, v in records(course, slug).items() if k not in ONLY_IN_ANSWERS}
     assert shown.keys() == on_the_page.keys()
     for key, value in on_the_page.items():
         if isinstance(value, dict) and "q" in value:
