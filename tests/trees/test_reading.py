@@ -84,11 +84,26 @@ def test_everything_shows(forest, reader, how):
     )
     if how == "in print":
         page.emulate_media(media="print")
+        page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert seen(page, "#churn .tree-card > b") == 7
     assert seen(page, "#large .tree-leaf > b") == 130
     assert page.locator("#churn .tree-steps > li:visible").count() == 3
     assert page.locator(".tree button:visible").count() == 0
     assert page.evaluate(FAULTS) == page.evaluate(SCROLLING) == []
+
+
+def test_no_container_query_shapes_a_printed_tree(forest, reader):
+    """Firefox would leave it blank."""
+    page = reader.open(forest.site, width=700, reduced_motion="reduce")
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    cards = page.locator(".tree-card")
+    places = "cards => cards.map((card) => card.getBoundingClientRect().x)"
+    before = cards.evaluate_all(places)
+    page.locator(".tree-diagram").evaluate_all(
+        "all => all.forEach((diagram) => (diagram.style.containerName = 'none'))"
+    )
+    assert cards.evaluate_all(places) == before
 
 
 def test_nothing_overlaps_or_is_clipped_at_any_width(forest, reader):
