@@ -66,6 +66,7 @@ class Cell(Struct, frozen=True):
     hidden: bool = False  # its first line starts with `# hide`
     outputs: tuple[CellOutput, ...] = ()
     caption_line: int = 0  # in the script; in a notebook, within the cell
+    draws: bool = False  # on the random numbers that the whole script shares
 
 
 class Results(Struct, frozen=True):

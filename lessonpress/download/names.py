@@ -22,6 +22,9 @@ class Use(NamedTuple):
     later: tuple["Use", ...] = ()  # what using the name will do: a function's body
 
 
+_DRAW = (Use("read", RANDOM), Use("change", RANDOM))
+
+
 def uses(node: ast.AST) -> Iterator[Use]:
     """In the order that they happen."""
     match node:
@@ -81,7 +84,7 @@ def _effects(call: ast.Call) -> Iterator[Use]:
         if method == "seed":
             yield Use("bind", RANDOM)
         elif method not in _GENERATORS:
-            yield from (Use("read", RANDOM), Use("change", RANDOM))
+            yield from _DRAW
     elif method in _CHANGING or any(keyword.arg == "inplace" for keyword in call.keywords):
         yield from _changed(owner)
 
@@ -109,13 +112,21 @@ def _unbound(
     return tuple(use for use in found if use.name not in local)
 
 
-def borrowed(modules: dict[int, ast.Module], absent: set[int]) -> Iterator[tuple[int, int, str]]:
-    """Each time that a cell reads what an absent cell left: that cell, the absent one, the name."""
+def borrowed(
+    modules: dict[int, ast.Module], absent: set[int], drawing: set[int]
+) -> Iterator[tuple[int, int, str]]:
+    """Each time that a cell reads what an absent cell left: that cell, the absent one, the name.
+
+    The cells in `drawing` were seen to draw random numbers, which matters once there is a seed.
+    """
     left_by: dict[str, int] = {}
     imported: set[tuple[str, str]] = set()  # by the cells that stay
     bindings: dict[str, Use] = {}
     for number, module in modules.items():
-        for use in _carried_out(uses(module), bindings, set()):
+        found = list(uses(module))
+        if number in drawing and RANDOM in bindings:
+            found += _DRAW
+        for use in _carried_out(found, bindings, set()):
             if use.action == "read":
                 if number not in absent and use.name in left_by:
                     yield number, left_by[use.name], use.name

@@ -28,12 +28,14 @@ def select(job: CodeJob, shelf: Shelf) -> Selection:
         if len(group) > 1:  # its first cell ends in the middle of a statement
             modules[group[0].number] = syntax(runnable(group, {c.number for c in group[1:]}))
     absent = {number for number, where in shown.items() if where != "lesson"}
+    results = shelf.fetch(job.results, Results)
+    drawing = {cell.number for cell in results.cells if cell.draws}
     # An answer is public, so one that later cells build on can stay, folded.
-    while needed := {n for _, n, _ in borrowed(modules, absent) if shown[n] == "answer"}:
+    while needed := {n for _, n, _ in borrowed(modules, absent, drawing) if shown[n] == "answer"}:
         absent -= needed
     problems = {
         lender: _cannot_do_without(cells[user - 1], cells[lender - 1], name, job.script.path)
-        for user, lender, name in reversed(list(borrowed(modules, absent)))
+        for user, lender, name in reversed(list(borrowed(modules, absent, drawing)))
     }
     folded = {
         node.data["cell"]["number"]
@@ -52,7 +54,7 @@ def select(job: CodeJob, shelf: Shelf) -> Selection:
     dropped = Mentions(module for number, module in modules.items() if number in absent)
     return Selection(
         shelf.store([one for one in code if one.text]),
-        _makers(shelf.fetch(job.results, Results), cells, job.script.path),
+        _makers(results, cells, job.script.path),
         find_needs(job, kept, dropped, shelf),
         tuple(problems.values()),
     )

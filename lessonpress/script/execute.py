@@ -61,6 +61,7 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
             top.hidden,
             outputs.of_cell(n),
             cell.line + top.lines["caption"],
+            n in outputs.draws.cells,
         )
         for n, (cell, top) in enumerate(program.cells)
     )

@@ -1,6 +1,5 @@
 """Collects what each cell prints and displays, in order."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +10,8 @@ from lessonpress.cache.blobs import Shelf
 from lessonpress.problems import Mistake
 from lessonpress.results import CellOutput
 from lessonpress.script.display import output_for
+from lessonpress.script.draws import Draws
+from lessonpress.script.figures.ownership import OpenFigures, close
 from lessonpress.script.places import Places
 from lessonpress.script.printed import Printed
 from lessonpress.script.wording import for_readers
@@ -26,6 +27,8 @@ class Outputs:
         self.showable = showable  # no page can show the other cells, so nothing is drawn for them
         self.cell = -1
         self._cells: dict[int, list[CellOutput]] = defaultdict(list)
+        self.draws = Draws()
+        self._figures = OpenFigures()
         self._holding = False
         self._ids: dict[tuple[int, int], str] = {}  # by cell and position: what can be updated
         self._numbers = count(1)
@@ -44,20 +47,23 @@ class Outputs:
         if index != self.cell:
             self.finish_cell()
             self.cell = index
-            if index in self.showable:
-                for figure in _open_figures():
-                    figure.stale = False
+            self._figures.start_cell()
 
     def finish_cell(self) -> None:
-        """Like Jupyter, show the figures that the cell drew on and left open."""
+        """Like Jupyter, show the figures that the cell drew on and left open, and close them."""
         self._take_printed()
-        if self.cell in self.showable:
-            self._show_and_close([figure for figure in _open_figures() if figure.stale])
+        is_showable, is_notebook = self.cell in self.showable, self._namespace is not None
+        if is_showable:
+            self.display(*self._figures.unseen())
+        if is_showable or is_notebook:  # a script's other cells are plain Python
+            close(self._figures.own())
+        self.draws.note(self.cell)
 
     def show_figures(self, *_: object, **__: object) -> None:
-        """`plt.show()`."""
+        """`plt.show()`. Figures that earlier cells left show only if this one has drawn none."""
         if not self._holding:
-            self._show_and_close(_open_figures())
+            self.display(*self._figures.own() or self._figures.all())
+            close(self._figures.all())
 
     def show_value(self, value: object) -> None:
         """A cell's last expression."""
@@ -66,7 +72,7 @@ class Outputs:
         self._remember(value)
         if self.cell in self.showable and type(value).__name__ != "DisplayHandle":
             self._add(output_for(value, self.shelf, self.places, asked=False))
-            self._mark_shown(value)
+            self._figures.mark_shown(value)
 
     def display(
         self,
@@ -86,7 +92,7 @@ class Outputs:
             if not (spots or adds):
                 continue
             output = output_for(value, self.shelf, self.places, asked=True, raw=raw)
-            self._mark_shown(value)
+            self._figures.mark_shown(value)
             for cell, position in spots:
                 self._cells[cell][position] = output or _NOTHING
             if adds:
@@ -117,15 +123,6 @@ class Outputs:
             yield
         finally:
             self._holding = before
-
-    def _show_and_close(self, figures: list[Any]) -> None:
-        for figure in figures:
-            self.display(figure)
-            sys.modules["matplotlib.pyplot"].close(figure)
-
-    def _mark_shown(self, value: Any) -> None:
-        if any(value is figure for figure in _open_figures()):
-            value.stale = False
 
     def _take_printed(self) -> None:
         text = self.printed.take()
@@ -163,10 +160,3 @@ class Outputs:
             output = CellOutput("text", f"{earlier}{gap}{output.text}\n")
         if output:
             outputs.append(output)
-
-
-def _open_figures() -> list[Any]:
-    helpers = sys.modules.get("matplotlib._pylab_helpers")
-    # Asking pyplot for a figure by its number would make that figure the current one.
-    managers = helpers.Gcf.get_all_fig_managers() if helpers else []
-    return [manager.canvas.figure for manager in sorted(managers, key=lambda m: m.num)]

@@ -169,4 +169,18 @@ def test_an_answer_is_left_out_unless_later_cells_build_on_it(project):
 )
 def test_what_a_later_cell_takes_from_an_absent_one(before, absent, after, needed):
     modules = {n: ast.parse(dedent(code)) for n, code in enumerate((before, absent, after))}
-    assert next((name for _, _, name in borrowed(modules, {1})), None) == needed
+    assert next((name for _, _, name in borrowed(modules, {1}, set())), None) == needed
+
+
+def test_an_answer_that_draws_on_the_shared_random_numbers_stays(project):
+    script = cells(
+        seed="import numpy as np, pandas as pd\nnp.random.seed(0)\nrows = pd.Series(range(99))",
+        drawn="rows.sample(3)",
+        quiet="rows.sample(4, random_state=1)",
+        later="rows.sample(10).mean()",
+    )
+    answer = "::: exercise Try\nDo.\n::: answer\n::: cell drawn\n:::\n::: cell quiet\n:::\n:::\n:::"
+    project.lesson(f"{answer}\n\n::: cell later\n:::", script, front=FRONT)
+    project.build()
+    code = "\n".join(sources(downloaded(project), "code"))
+    assert "rows.sample(3)" in code and "rows.sample(4" not in code
