@@ -12,7 +12,12 @@ from lessonpress.markup.dialect import block_tokens
 from lessonpress.markup.placeholders import split
 from lessonpress.notes import Notes
 from lessonpress.parse.citations import place_citations
-from lessonpress.parse.guards import check_lost_markers, check_nesting, check_private_lines
+from lessonpress.parse.guards import (
+    check_lost_markers,
+    check_nesting,
+    check_private_lines,
+    check_stray_settings,
+)
 from lessonpress.parse.tree import TreeBuilder
 from lessonpress.problems import Failed
 
@@ -27,6 +32,7 @@ def parse_markdown(text: str, notes: Notes, tokenise: Tokeniser = block_tokens) 
     env: dict[str, Any] = {"notes": notes}
     tokens = tokenise(text, env)
     check_private_lines(text, tokens, notes)
+    check_stray_settings(text, tokens, notes)
     nodes = TreeBuilder(env).build(tokens)
     if ":::" in text:
         check_lost_markers(tokens, notes)

@@ -10,6 +10,7 @@ from lessonpress.document import Node, walk
 from lessonpress.notes import Notes
 
 _PRIVATE = re.compile(r"(?:(?<![\w:])::|:::|：：)[^\S\n]*[{.]*(pro|instructor)(?![^\W_])", re.I)
+_SETTING = re.compile(r"^ {0,3}(access|draft)[^\S\n]*:[^\S\n]*[\"']?(?:pro|true)\b", re.I | re.M)
 _CODE_SPAN = re.compile(r"(?<!`)(`++)(.*?[^`])\1(?!`)")
 _MARKER = re.compile(r"^[ \t]*:::+[ \t]*(\w*)", re.MULTILINE)
 # HTML that quotes its lines on purpose. Left open, it swallows them by accident.
@@ -42,6 +43,20 @@ def check_private_lines(text: str, tokens: Sequence[Token], notes: Notes) -> Non
                 f'"::: {found[1].lower()}" would be published as text here, with all after it',
                 "give it three colons and a line of its own, not indented, after an empty line "
                 "and outside HTML or an unclosed fence; to mention it, put it in `backticks`",
+            )
+
+
+def check_stray_settings(text: str, tokens: Sequence[Token], notes: Notes) -> None:
+    """Read as prose, `access: pro` would protect nothing."""
+    if not _SETTING.search(text):
+        return
+    fenced = {n for token in tokens if token.type == "fence" for n in range(*token.map or [0])}
+    for index, line in enumerate(text.split("\n")):
+        if (found := _SETTING.match(line)) and index not in fenced:
+            notes.add(
+                index + 1,
+                f'"{found[1]}" is below the front matter, where it is only text',
+                'put it at the very top, between two "---" lines; to mention it, use `backticks`',
             )
 
 

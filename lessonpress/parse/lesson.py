@@ -9,7 +9,6 @@ from lessonpress.load.sources import Source
 from lessonpress.notes import Notes
 from lessonpress.parse.body import check_text, parse_markdown
 from lessonpress.parse.numbering import number
-from lessonpress.parse.slips import check_late_settings
 from lessonpress.parse.yaml_settings import read_settings
 from lessonpress.problems import Failed, Origin
 from lessonpress.settings import FrontMatter
@@ -36,7 +35,6 @@ def read_lesson(source: Source) -> tuple[FrontMatter, dict[str, int], tuple[Node
 
 def _markdown(source: Source, notes: Notes) -> tuple[FrontMatter, dict[str, int], tuple[Node, ...]]:
     front, lines, text = _front_matter(source.text(), notes)
-    check_late_settings(text, notes)
     return front, lines, _without_repeated_title(parse_markdown(text, notes), front.title)
 
 

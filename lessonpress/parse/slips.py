@@ -6,7 +6,6 @@ from lessonpress.notes import Notes
 
 _SIGN = r"(#{1,6}|[-*+]|\d{1,9}\.)"
 _SPACED_SIGN = re.compile(rf"^[ \t]*+(?:{_SIGN}\xa0|\xa0[ \t\xa0]*+{_SIGN}\s)", re.MULTILINE)
-_LATE_SETTING = re.compile(r"\s*+(?:---[ \t]*\n(?:[\w -].*\n)*?)?(access|draft):\s*(?:pro|true)\b")
 _HIDING = re.compile(r"\s*<(?:!(?=--)|(script|style|textarea)\b)", re.IGNORECASE)
 
 
@@ -17,16 +16,6 @@ def check_spaces(paragraph: str, line: int, notes: Notes) -> None:
             line + paragraph.count("\n", 0, found.start()),
             f"a non-breaking space {side}, so it is not Markdown",
             "type an ordinary space there",
-        )
-
-
-def check_late_settings(body: str, notes: Notes) -> None:
-    """Just below the front matter, `access: pro` would protect nothing."""
-    if found := _LATE_SETTING.match(body):
-        notes.add(
-            body.count("\n", 0, found.start(1)) + 1,
-            f'"{found[1]}" is below the front matter, where it is only text',
-            'move it between the first two "---" lines',
         )
 
 

@@ -23,10 +23,10 @@ EDITOR_EXTENSIONS = {"autoreload", "lab_black", "nb_black", "jupyter_black", "go
 NOT_RUN = {"pip", "conda", "mamba", "micromamba", "uv", "bash", "sh", "script", "system", "sx"}
 NOT_RUN |= {"ls", "cat", "cp", "mv", "rm", "mkdir", "rmdir", "shell", "cmd", "debug", "edit"}
 NOT_RUN |= {"javascript", "js", "load", "tensorboard"}
+NOT_RUN |= {"precision"}  # it sets up IPython's display, which pages do not go through
 # IPython's own code runs these, and those of any extension that the notebook loads.
 DELEGATED = {"writefile", "file", "cd", "pwd", "env", "set_env", "who", "whos", "who_ls", "xdel"}
-DELEGATED |= {"html", "HTML", "markdown", "latex", "svg", "SVG", "precision", "load_ext"}
-DELEGATED |= {"reload_ext"}
+DELEGATED |= {"html", "HTML", "markdown", "latex", "svg", "SVG", "load_ext", "reload_ext"}
 
 
 class Shell:
@@ -93,7 +93,9 @@ class Shell:
         elif name not in IGNORED:
             known = IGNORED | NOT_RUN | DELEGATED | {"time", "timeit", "capture", "run"}
             hint = "remove it, or load its extension with %load_ext"
-            if name in known:
+            if name in ("time", "timeit", "prun") and not written.startswith("%%"):
+                hint = "a timing differs on every build, so it cannot be kept; give it its own line"
+            elif name in known:
                 hint = "it must be the first line of a notebook's cell"
             message = f"{written.split()[0]} is not a magic that a build can run"
             raise Mistake(

@@ -80,6 +80,7 @@ def test_a_slip_in_the_front_matter_is_named(front, line, said):
 @pytest.mark.parametrize(
     ("written", "line", "said"),
     [
+        ("# Title\n\n---\naccess: pro\n---", 7, "below the front matter"),
         ("- a\n-\xa0b", 5, 'non-breaking space follows "-"'),
         ("- a\n\xa0\xa0- b", 5, 'non-breaking space comes before "-"'),
         ("\t::: note\n\tText.\n\t:::", 4, "indented so far"),

@@ -188,6 +188,10 @@ def test_blocks_span_cells_and_paid_cells_leak_nothing(project):
         ([prose("::: pro", tags=["remove-cell"]), prose("Paid")], 'cell 2:1: "::: pro" would be'),
         ([prose("```\nx\n::: pro"), prose("Paid\n\n:::")], "this code fence is not closed"),
         ([raw("---\naccess: pro\n---")], "cell 2:1: this front matter would be ignored"),
+        ([prose("## Part\n\n---\naccess: pro\n---")], 'cell 2:4: "access" is below the front'),
+        ([prose("## Part\naccess: pro")], 'cell 2:2: "access" is below the front matter'),
+        ([raw("title: T\ndraft: true")], 'cell 2:2: "draft" is below the front matter'),
+        ([code("took = %timeit -o 1 + 1")], "a timing differs on every build"),
     ],
 )
 def test_a_problem_names_its_cell_and_line(project, cells, told):

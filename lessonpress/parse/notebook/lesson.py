@@ -95,10 +95,7 @@ def read_notebook(source: Source) -> Notebook:
         texts[first] = "\n" * settings[0].count("\n") + texts[first][settings.end() :]
     for number, text in enumerate(texts, 1):
         late = FRONT_MATTER.match(text)
-        # Read as prose, `access: pro` would protect nothing.
-        if (late and re.search(r"^(title|access|draft):", late[1], re.M)) or re.match(
-            r"\s*+---[^\S\n]*+\n(?:.*+\n)*?(access|draft): *(pro|true)\b", text
-        ):
+        if late and re.search(r"^(title|access|draft):", late[1], re.M):
             hint = 'put it first in the notebook, between two "---" lines'
             raise Failed(
                 Problem(source.path, 1, "this front matter would be ignored", hint, cell=number)
