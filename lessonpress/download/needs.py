@@ -22,6 +22,7 @@ _BY_WORD = {
 }
 _BY_SUFFIX = {".xlsx": "openpyxl", ".xls": "xlrd", ".parquet": "pyarrow", ".feather": "pyarrow"}
 _SUFFIXED = re.compile(r".*\.\w+")
+_ONLY_AN_ENDING = re.compile(r"\*+(\.\w+)")
 _FOLDER = re.compile(r"(\./)?[\w-]{1,40}(/[\w-]{1,40}){0,5}")
 _NOT_NEEDED = ("matplotlibrc",)  # it changes only how figures look
 
@@ -32,6 +33,7 @@ class Mentions:
     def __init__(self, modules: Iterable[ast.Module]) -> None:
         self.words: set[str] = set()
         self.file_names: set[str] = set()  # with `*` for a part that is worked out
+        self.endings: set[str] = set()  # of names whose whole stem is worked out
         self.folders: set[str] = set()  # of those files, where they are spelt out
         self.imports: set[str] = set()  # dotted
         self.path_parts: set[str] = set()  # of every string
@@ -53,14 +55,27 @@ class Mentions:
                     self._add_file(text)
                 case ast.JoinedStr(parts):
                     known = (str(p.value) if isinstance(p, ast.Constant) else "*" for p in parts)
-                    self._add_file("".join(known))
+                    self._add_file("".join(known), worked_out=True)
                 case ast.BinOp(_, ast.Add(), ast.Constant(str(ending))):
-                    self._add_file(f"*{ending}")
+                    self._add_file(f"*{ending}", worked_out=True)
                 case ast.Name(word) | ast.Attribute(_, word) | ast.keyword(str(word)):
                     self.words.add(word)
 
     def names(self, path: str) -> bool:
+        return self._points_to(PurePosixPath(path)) or PurePosixPath(path).suffix in self.endings
+
+    def spells(self, path: str) -> bool:
+        """As "answers.csv", or as "answers" for other code to add the ending."""
         file = PurePosixPath(path)
+        return not self.path_parts.isdisjoint((file.name, file.stem))
+
+    def only_fits(self, path: str) -> bool:
+        """As `f"{name}.csv"` fits any CSV file. A number may come from a loop, so it counts."""
+        file = PurePosixPath(path)
+        named = self._points_to(file) or self.spells(path) or file.stem.isdecimal()
+        return file.suffix in self.endings and not named
+
+    def _points_to(self, file: PurePosixPath) -> bool:
         module = file.parent.name if file.name == "__init__.py" else file.stem
         imported = file.suffix == ".py" and any(module in one.split(".") for one in self.imports)
         patterns = (name for name in self.file_names if "*" in name and _SUFFIXED.fullmatch(name))
@@ -70,9 +85,12 @@ class Mentions:
             imported or file.name in self.file_names or fits or bool(lists and file.suffix != ".py")
         )
 
-    def _add_file(self, text: str) -> None:
+    def _add_file(self, text: str, worked_out: bool = False) -> None:
         folder, _, name = text.replace("\\", "/").rpartition("/")
-        self.file_names.add(name)
+        if worked_out and (bare := _ONLY_AN_ENDING.fullmatch(name)):
+            self.endings.add(bare[1])
+        else:
+            self.file_names.add(name)
         self.path_parts.update([*folder.split("/"), name])
         if _FOLDER.fullmatch(folder) and _SUFFIXED.fullmatch(name):
             self.folders.add(folder)
@@ -109,6 +127,8 @@ def _listed(listed: Sequence[Blob], kept: Listings, dropped: Listings) -> list[B
 
 def _goes(file: Blob, kept: Mentions, dropped: Mentions) -> bool:
     """A file stays behind when only dropped code names it."""
+    if kept.only_fits(file.path):
+        return not dropped.spells(file.path)
     return file.path not in _NOT_NEEDED and (kept.names(file.path) or not dropped.names(file.path))
 
 

@@ -196,3 +196,24 @@ def test_a_broken_lesson_is_reported_as_it_would_be_without_a_download(project):
     project.lesson("<< x >>", "1 / 0", name="02-two", front="title: Two\ndownload: true")
     printed = refused(project)
     assert '"nope"' in printed and "ZeroDivisionError" in printed and ".ipynb" not in printed
+
+
+@pytest.mark.parametrize(
+    "marking", ["open('lessons_compute/answers.csv').read()", "load('answers')"]
+)
+def test_a_name_that_is_worked_out_does_not_carry_the_instructors_file(project, marking):
+    for name in ("train", "2024", "answers"):
+        project.write(f"lessons_compute/{name}.csv", name)
+    script = f"""
+        def load(name):
+            return open(f"lessons_compute/{{name}}.csv").read()
+        load("train"), [load(year) for year in range(2024, 2025)]
+        # %%
+        #| label: marking
+        load("train"), load("2024"), {marking}
+    """
+    body = "::: instructor\n::: cell marking\n:::\n:::"
+    project.lesson(body, script, front=f"{FRONT}\nshare: ['*.csv']")
+    project.build()
+    data = [path for path in carried(downloaded(project)) if path.endswith(".csv")]
+    assert sorted(data) == ["lessons_compute/2024.csv", "lessons_compute/train.csv"]
