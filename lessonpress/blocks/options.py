@@ -42,11 +42,13 @@ def recorded(expression: str, line: int, scope: Scope) -> Any:
 
 def recorded_rows(node: Node, scope: Scope) -> list[dict[str, Any]]:
     rows = recorded(node.text, node.line, scope)
-    if not (rows and isinstance(rows, list) and all(isinstance(row, dict) for row in rows)):
-        raise Mistake(
-            f'"{node.text}" has no rows for this {node.kind}',
-            "record a DataFrame, or a list of dicts, with at least one row",
-        )
+    if isinstance(rows, dict) and not any(isinstance(v, list | dict) for v in rows.values()):
+        rows = [{"name": name, "value": value} for name, value in rows.items()]  # as a Series is
+    hint = "record a DataFrame, a Series with labels, or a list of dicts, with at least one row"
+    if rows == []:
+        raise Mistake(f'"{node.text}" has no rows for this {node.kind}', hint)
+    if not (isinstance(rows, list) and all(isinstance(row, dict) for row in rows)):
+        raise Mistake(f'"{node.text}" has no rows with named columns for this {node.kind}', hint)
     return rows
 
 

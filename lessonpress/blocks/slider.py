@@ -1,6 +1,7 @@
 """`::: slider KEY by=COLUMN`: the body once for each recorded row, chosen with a slider."""
 
 import json
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ from lessonpress.blocks.options import check_column, option, recorded_rows
 from lessonpress.cache.blobs import digest
 from lessonpress.document import Node
 from lessonpress.expressions.formats import check_format, show
+from lessonpress.expressions.picks import Row
 from lessonpress.notes import Notes
 from lessonpress.problems import Mistake, listed
 from lessonpress.scope import Scope
@@ -29,11 +31,12 @@ def resolve(node: Node, scope: Scope) -> Node:
     for row in rows:
         check_column(node, by, row)
     spec = check_format(option(node, scope, "format"))
-    labels = [show(row[by], spec, f'the column "{by}"') for row in rows]
-    start = _start(option(node, scope, "start"), labels, [show(row[by]) for row in rows])
+    labels = [_label(row[by], spec, by) for row in rows]
+    start = _start(option(node, scope, "start"), labels, [_label(row[by], "", by) for row in rows])
     states, before = [], len(scope.notes.problems)
     for row, label in zip(rows, labels, strict=True):
-        states.append(Node("state", node.line, label, scope.having(row=row).fill(node.children)))
+        body = scope.having(row=Row(row)).fill(node.children)
+        states.append(Node("state", node.line, label, body))
         if len(scope.notes.problems) > before:
             start = 0
             break  # the other rows would only repeat it
@@ -65,6 +68,11 @@ def render(node: Node, page: Fragment) -> str:
         widest=max(labels, key=len),
         body=states[node.data["start"]],
     )
+
+
+def _label(value: Any, spec: str, by: str) -> str:
+    # Unlike in a sentence, None has a meaning here: `max_depth=None`.
+    return "None" if value is None else show(value, spec, f'the column "{by}"')
 
 
 def _start(wanted: str, labels: list[str], values: list[str]) -> int:

@@ -16,8 +16,9 @@ from lessonpress.templating.fragment import Fragment
 
 _ROWS_SHOWN = 1_000  # unless `rows` asks for more; the page says when rows are left out
 _MOST_DECIMALS = 4
-# A comma right after the colon, or before a precision, is a thousands separator.
-_BETWEEN_COLUMNS = re.compile(r"(?<![:+]),\s*(?![\s.]|\d{3}\b)|;\s*")
+# A comma right after the colon, or before a precision, is a thousands separator. One in
+# brackets is part of a name, as in pandas' "(0, 18]".
+_BETWEEN_COLUMNS = re.compile(r"(?<![:+]),\s*(?![\s.]|\d{3}\b|[^(\[,;]*[)\]])|;\s*")
 _COLUMN = re.compile(r"(?P<key>.+?)(?::(?P<format>\S*))?(?:\s+as\s+(?P<heading>.+))?")
 
 
@@ -32,8 +33,8 @@ def resolve(node: Node, scope: Scope) -> Node:
         values = [row.get(key) for row in shown]
         present: list[Any] = [value for value in values if not _is_missing(value)]
         numeric = all(map(is_number, present))
-        spec = spec or (_shared_format(present) if numeric else "")
-        cells = [_cell(value, spec, f'the column "{key}"') for value in values]
+        specs = _formats(values) if numeric and not spec else [spec] * len(values)
+        cells = [_cell(*pair, f'the column "{key}"') for pair in zip(values, specs, strict=True)]
         columns.append({"heading": heading, "numeric": numeric, "cells": cells})
     return scope.filled(node, columns=columns, shown=len(shown), total=len(rows))
 
@@ -84,13 +85,19 @@ def _is_missing(value: Any) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
-def _shared_format(numbers: list[float]) -> str:
+def _formats(values: list[Any]) -> list[str]:
+    floats = [value for value in values if isinstance(value, float) and not _is_missing(value)]
+    if not any(0 < abs(number) < 10**-_MOST_DECIMALS for number in floats):
+        return [_shared_format(floats)] * len(values)
+    # With fixed decimals, the smallest would read as zero.
+    shared = _shared_format([number for number in floats if abs(number) >= 1])
+    return [".3g" if isinstance(value, float) and abs(value) < 1 else shared for value in values]
+
+
+def _shared_format(floats: list[float]) -> str:
     """The fewest decimals that a column needs, so that its points line up."""
-    floats = [number for number in numbers if isinstance(number, float)]
     if not floats:
         return ""
-    if any(0 < abs(number) < 10**-_MOST_DECIMALS for number in floats):
-        return ".3g"  # or they would read as zero
     for decimals in range(_MOST_DECIMALS):
         if all(math.isclose(round(n, decimals), n, rel_tol=1e-14, abs_tol=1e-9) for n in floats):
             return f".{decimals}f"

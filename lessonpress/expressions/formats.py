@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from lessonpress import limits
+from lessonpress.expressions.picks import Column
 from lessonpress.problems import Mistake, listed
 
 _FORMAT = re.compile(r"(?:.?[<>=^])?[-+ ]?z?#?(\d*)[,_]?(?:\.(\d+))?[bdeEfFgGnosxX%]?")
@@ -30,6 +31,10 @@ def show(value: Any, spec: str = "", name: str = "this value") -> str:
     if isinstance(value, dict):
         hint = f"name one of its items: {listed(f'{name}.{key}' for key in list(value)[:4])}"
         raise Mistake(f"{name} is a whole dict, not one value", hint)
+    if isinstance(value, Column):
+        rows, _, column = name.rpartition(".")
+        hint = f"pick a row first, as in {rows or 'rows'}[0].{column if rows else 'column'}"
+        raise Mistake(f"{name} is a whole column, not one value", f"{hint}, or use max({name})")
     if isinstance(value, list | tuple):
         hint = f'pick an item, as in {name}[0], or show it with "::: table {name}"'
         raise Mistake(f"{name} is a whole list, not one value", hint)

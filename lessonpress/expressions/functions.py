@@ -6,6 +6,7 @@ from typing import Any
 
 from lessonpress import limits
 from lessonpress.expressions.formats import is_number, show
+from lessonpress.expressions.picks import Row
 from lessonpress.problems import Mistake
 
 
@@ -25,6 +26,9 @@ def _round(number: float, digits: int | None = None) -> float:
 def _over_values(function: Callable[[Any], Any]) -> Callable[..., Any]:
     def call(*arguments: Any) -> Any:
         values = arguments[0] if len(arguments) == 1 else arguments
+        if isinstance(values, Row):
+            message = f"{function.__name__}() of a whole row would take in its label too"
+            raise Mistake(message, "name the columns, or work it out in the script")
         if isinstance(values, dict):  # Python would take the keys, which no sentence means
             values = values.values()
         # With a NaN among them, min and max answer by the order of the values.

@@ -5,46 +5,59 @@ from functools import lru_cache, reduce
 from typing import Any
 
 from jinja2 import StrictUndefined, Undefined, nodes
+from jinja2.compiler import CodeGenerator, Frame, operators
 from jinja2.environment import TemplateExpression
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
 from lessonpress import limits
 from lessonpress.expressions.functions import FUNCTIONS
+from lessonpress.expressions.picks import Column, Labels, Row
 from lessonpress.expressions.syntax import function_name, lookup_steps, names_in, read_expression
 from lessonpress.problems import Mistake, listed, nearest
 
 
-class _Column(list[Any]):
-    """pandas indexes a column by label, and a record has only positions."""
+class _Compiler(CodeGenerator):
+    """`in` is the one operator that the sandbox cannot intercept."""
+
+    def visit_Operand(self, node: nodes.Operand, frame: Frame) -> None:
+        if node.op not in ("in", "notin"):
+            return super().visit_Operand(node, frame)
+        self.write(f" {operators[node.op]} environment.members(")
+        self.visit(node.expr, frame)
+        return self.write(")")
 
 
 class _Sandbox(SandboxedEnvironment):
     """Records are plain data: a dot reaches their items and never a Python attribute."""
 
     intercepted_binops = frozenset({"+", "*", "**", "%"})
+    code_generator_class = _Compiler
+
+    def members(self, obj: Any) -> Any:
+        return Labels(obj) if isinstance(obj, dict) else obj
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         return self.getitem(obj, attribute)
 
     def getitem(self, obj: Any, argument: Any) -> Any:
         if isinstance(obj, dict):
-            key = str(argument)  # recorded keys are text, so `by_depth[3]` must find "3"
-            if key not in obj:
-                hint = nearest(key, obj, f"there are {listed(obj)}")
-                raise Mistake(f'there is no item "{key}"', hint)
+            if (key := Labels(obj).find(argument)) is None:
+                hint = nearest(str(argument), obj, f"there are {listed(obj)}")
+                raise Mistake(f'there is no item "{argument}"', hint)
             return obj[key]
         if not isinstance(obj, list | tuple):
             raise Mistake(f'{obj!r:.40} is a single value, with no item "{argument}"')
         if isinstance(argument, str):
-            return _Column(self.getitem(row, argument) for row in obj)
-        if isinstance(obj, _Column) and isinstance(argument, int):
+            return Column(self.getitem(row, argument) for row in obj)
+        if isinstance(obj, Column) and isinstance(argument, int):
             hint = f"pick the row first, counting from 0, as in rows[{argument}].column"
             raise Mistake(f"[{argument}] after a column could mean a position or a label", hint)
         if isinstance(argument, int) and not -len(obj) <= argument < len(obj):
             hint = f"the list has {len(obj)} items, counted from 0"
             raise Mistake(f"there is no item [{argument}]", hint)
-        return obj[argument]
+        item = obj[argument]
+        return Row(item) if isinstance(item, dict) else item
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if operator == "+" and isinstance(left, str | list | tuple) and type(left) is type(right):

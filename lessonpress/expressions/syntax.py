@@ -18,6 +18,7 @@ _ALLOWED = (
     *(nodes.BinExpr, nodes.UnaryExpr, nodes.Compare, nodes.Operand, nodes.CondExpr, nodes.Call),
 )
 _PIECE = re.compile(r""""[^"]*"|'[^']*'|[\[\]():]""")
+_BARE_POINT = re.compile(r""""[^"]*"|'[^']*'|(?<![\w.\])])(\.)(?=\d)""")  # Jinja refuses .5
 _TYPOGRAPHY = str.maketrans("“”‘’−", "\"\"''-")
 _LITERAL = "for a literal <<, write \\<<"
 _LEXER = Environment()
@@ -65,6 +66,7 @@ def read_expression(text: str) -> nodes.Expr:
         raise Mistake(message, "compute it in the script and record the result")
     try:
         straight = text if '"' in text or "'" in text else text.translate(_TYPOGRAPHY)
+        straight = _BARE_POINT.sub(lambda found: "0." if found[1] else found[0], straight)
         parser = _PythonPowers(_LEXER, straight, state="variable")
         tree = parser.parse_expression()
         if not parser.stream.eos:
@@ -91,6 +93,8 @@ def _check(node: nodes.Node, text: str, depth: int) -> None:
         name = getattr(node.node, "name", None) or getattr(node.node, "attr", "this")
         if not isinstance(node.node, nodes.Name) or name not in FUNCTIONS:
             hint = f"the functions are {listed(FUNCTIONS)}"
+            if name in FUNCTIONS:
+                hint = f"write {name}(values), not values.{name}()"
             raise Mistake(f'a placeholder cannot call "{name}"', hint)
     for child in node.iter_child_nodes():
         _check(child, text, depth + 1)

@@ -134,12 +134,15 @@ class _Copier:
         # Even 0, 1, 2 are labels when they were given or grouped by, as classes and clusters are.
         numbered = isinstance(index, self.pandas.RangeIndex) and _is_row_numbers(index)
         for level in reversed(range(0 if numbered else index.nlevels)):
-            name = index.names[level]
-            if name is None or name not in labels:
-                alone = index.nlevels == 1 and "index" not in labels
-                unnamed = "index" if alone else f"level_{level}"
-                labels.insert(0, unnamed if name is None else self.copy(name, depth + 1))
-                columns.insert(0, self._column(index.get_level_values(level), depth))
+            name = self.copy(index.names[level], depth + 1)
+            values = self._column(index.get_level_values(level), depth)
+            if name is not None and name in labels:
+                if repr(columns[labels.index(name)]) == repr(values):  # NaN is not equal to NaN
+                    continue
+                name = None  # that column holds something else, such as each group's count
+            alone = index.nlevels == 1 and "index" not in labels
+            labels.insert(0, ("index" if alone else f"level_{level}") if name is None else name)
+            columns.insert(0, values)
         names = self._names(labels)
         return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 

@@ -19,6 +19,9 @@ SCRIPT = """
     record("test", 0.1)
     record("sweep", [{"depth": d, "test": d / 8, "items": "three", "class": 2} for d in (1, 2, 3)])
     record("by_depth", {1: "stump", 2: "twig"})
+    record("by_price", {1.0: 5, 2.5: 7})
+    record("tests", [{"(0, 18]": 1470.0}, {"(0, 18]": 6502.93}, {"(0, 18]": 7e-10}])
+    record("limits", [{"depth": 1, "n": 2}, {"depth": None, "n": 9}])
     record("odd", "R&D \\\\ *new* <b> a|b << one >> $x$")
     record("nothing", None)
     record("unknown", float("nan"))
@@ -42,6 +45,10 @@ def project(tmp_path_factory):
         ("<< baseline:.1% >> of <<n_people:,>>", "86.5% of 1,500"),
         ("<< sweep[2].test >> << sweep[-1].depth >>", "0.375 3"),
         ("<< sweep[0].items >> << sweep[0].class >> << by_depth[2] >>", "three 2 twig"),
+        ("<< 2 in by_depth >> << 2 not in by_depth >> << 3 in by_depth >>", "True False False"),
+        ("<< 1 in by_price >> << by_price[1] >> << 2 in sweep.depth >>", "True 5 True"),
+        ("<< .5 + train >> << '.5' >> << sum(by_price) >>", "0.8 .5 12"),
+        ("```yaml\naccess: pro\n```", "access: pro"),
         ("<< (train - test) * 100:.1f >>", "20.0"),
         ("<< 0.1 + 0.2 >> << train / train >> << train - test >>", "0.3 1.0 0.2"),
         ("<< len(sweep) >> << max(max, 2) >> << sum(sweep.depth) >>", "3 7 6"),
@@ -127,6 +134,10 @@ def test_uses_reads_another_lessons_records(project):
         ("<< sweep[0].tset >>", 'did you mean "test"?'),
         ("<< sweep[3].test >>", "the list has 3 items"),
         ("<< sweep.test[1] >>", "a position or a label"),
+        ("<< sweep.test >>", "pick a row first, as in sweep[0].test"),
+        ("<< sweep.test.max() >>", "write max(values)"),
+        ("<< sum(limits[0]) >>", "would take in its label"),
+        ("<< assert 2 not in by_depth >>", "claim is false"),
         ("<< nothing >>", "nothing is None"),
         ("<< unknown >>", "unknown is NaN"),
         ("<< max(1, unknown) >>", "NaN"),
@@ -155,6 +166,27 @@ def test_a_bad_placeholder_names_its_line_and_cause(project, written, said):
     printed = project.fails()
     assert "content/trees/01-one.md:6: " in printed
     assert said in printed
+
+
+@pytest.mark.parametrize(
+    ("table", "cells"),
+    [
+        ('tests columns="(0, 18] as Child"', ["Child", "1470.00", "6502.93", "7e-10"]),
+        ('by_depth columns="name as Depth, value"', ["Depth", "value", "1", "stump", "2", "twig"]),
+    ],
+)
+def test_a_table_shows(project, table, cells):
+    project.lesson(f"::: table {table}\n:::", SCRIPT)
+    project.build()
+    assert re.findall(r"<t[hd]\b[^>]*>(.*?)</t[hd]>", project.prose()) == cells
+
+
+def test_a_slider_may_stop_at_none_and_knows_its_rows(project):
+    project.lesson("::: slider limits by=depth start=None\n<< row.n >> leaves\n:::", SCRIPT)
+    project.build()
+    assert "9 leaves" in project.text()
+    project.lesson("::: slider limits by=depth\n<< max(row) >>\n:::", SCRIPT)
+    assert "would take in its label" in project.fails()
 
 
 def test_a_false_claim_quotes_its_sentence_and_values(project):

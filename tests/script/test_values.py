@@ -33,6 +33,8 @@ TABLE = pd.DataFrame({"kind": ["a", "b", "a"], "n": [1, 2, 3], "x": np.float32([
         (TABLE.groupby("kind")[["n"]].sum(), [{"kind": "a", "n": 4}, {"kind": "b", "n": 2}]),
         (TABLE[["n"]].describe()[:1], [{"index": "count", "n": 3.0}]),
         (TABLE.groupby("kind").agg({"n": ["max"]})[:1], [{"kind": "a", "n max": 3}]),
+        (TABLE.groupby("kind").agg({"kind": "count"})[:1], [{"index": "a", "kind": 2}]),
+        (TABLE[["kind"]].set_index("kind", drop=False)[:1], [{"kind": "a"}]),
         (TABLE.n, [1, 2, 3]),
         (TABLE.kind.value_counts(), {"a": 2, "b": 1}),
         (pd.Series([1, None], dtype="Int64"), [1, None]),
