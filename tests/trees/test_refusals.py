@@ -18,6 +18,11 @@ X, Y = ALL_X[::2], ALL_Y[::2]
 TREE = DecisionTreeClassifier(random_state=0).fit(X, Y)
 BALANCED = DecisionTreeClassifier(class_weight={0: 1, 1: 2, 2: 3}).fit(X, Y)
 FOREST = RandomForestClassifier(2, random_state=0).fit(X, Y)
+STUMPS = RandomForestClassifier(2, max_depth=1, random_state=0).fit(X, Y)
+TWO = (Y == 1).astype(int)
+EVENED = DecisionTreeClassifier(max_depth=1, class_weight="balanced").fit(X.iloc[:, :1], TWO)
+WEIGHTS = 1 + np.arange(75) % 4
+WEIGHED = DecisionTreeRegressor(max_depth=1).fit(X, Y, sample_weight=WEIGHTS)
 LINE = np.arange(20_001.0)[:, None]
 
 
@@ -30,6 +35,12 @@ LINE = np.arange(20_001.0)[:, None]
         ((LinearRegression().fit(X, Y), X, Y), {}, "cannot draw a LinearRegression"),
         ((FOREST, X, Y), {}, "tree=0 to tree=1"),
         ((FOREST, X[:20], Y[:20]), {"tree": 0}, "are not those rows"),
+        ((STUMPS, ALL_X, ALL_Y), {"tree": 0}, "forest was fitted on 75 rows, and these 150"),
+        ((STUMPS, X[::-1], Y[::-1]), {"tree": 0}, "in the same order"),
+        ((STUMPS.estimators_[0], ALL_X.to_numpy(), ALL_Y), {}, "pass the forest"),
+        ((WEIGHED, ALL_X, ALL_Y), {}, "fitted on 75 rows, and these 150"),
+        ((WEIGHED, X, Y**2), {"sample_weight": WEIGHTS}, "y is not the target"),
+        ((EVENED, X.iloc[:, :1], 1 - TWO), {}, "y is not the target"),
         ((TREE, X, Y), {"tree": 0}, "this is one tree"),
         ((TREE, ALL_X, ALL_Y), {}, "fitted on 75 rows, and these 150"),
         ((BALANCED, ALL_X, ALL_Y), {}, "fitted on 75 rows, and these 150"),

@@ -41,7 +41,7 @@ def record_tree(
     classes: names for the class labels.
     positive: which of two classes the notes count.
     tree: which tree of a forest to draw, from 0.
-    sample_weight: the weights given to `fit`; needed only if some were zero.
+    sample_weight: the weights given to `fit`; needed if some were zero, or beside class_weight.
     points: False keeps training rows out of the scatter plot.
     wording: replacements for the English phrases.
     """

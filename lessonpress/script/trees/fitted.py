@@ -21,10 +21,16 @@ SAME_ROWS = "pass the same X and y that you gave to fit"
 
 
 @dataclass
+class Bag:
+    rows: int | None  # how many the forest was fitted on
+    drawn: Array  # the positions of those that this tree got, with repeats
+
+
+@dataclass
 class Fitted:
     estimator: Any  # the decision tree
     steps: list[Any]  # what transforms the rows on their way to it
-    in_forest: bool
+    bag: Bag | None  # of a tree that was picked from its forest
     table: Any  # the rows as a DataFrame; None when they are text or sparse
     named: bool  # whether the steps expect a DataFrame
     inputs: dict[int, Array]  # by position, each input that the tree asks about, as it arrives
@@ -82,9 +88,11 @@ def find_tree(model: Any, rows: Any, number: int | None) -> Fitted:
         table = pd.DataFrame(rows).infer_objects()
     inputs = inputs.tocsc() if issparse(inputs) else inputs
     columns = {i: input_column(inputs, i) for i in used}
-    in_forest = estimator is not last
-    leaves = leaves[:, number] if in_forest else leaves
-    return Fitted(estimator, steps, in_forest, table, named, columns, leaves)
+    bag = None
+    if estimator is not last:
+        leaves = leaves[:, number]
+        bag = Bag(getattr(last, "_n_samples", None), last.estimators_samples_[number])
+    return Fitted(estimator, steps, bag, table, named, columns, leaves)
 
 
 def input_column(inputs: Any, position: int) -> Array:

@@ -15,6 +15,7 @@ from lessonpress.script.trees.training import (
     check_rows,
     check_target,
     is_weighted,
+    known_weights,
     moves_rows_after_fit,
     totals,
 )
@@ -25,7 +26,7 @@ CODE = re.compile(r"-?[\d.]+|true|false|yes|no|[a-z]", re.IGNORECASE)
 class Outcomes:
     marks: Array  # for each row, what colours its point: a class, or a place from 0 to 1
 
-    def __init__(self, fitted: Fitted, sample_weight: Any, naming: Naming) -> None:
+    def __init__(self, fitted: Fitted, y: Array, sample_weight: Any, naming: Naming) -> None:
         self.tree, self.naming = fitted.estimator.tree_, naming
         same_rows = check_rows(fitted, sample_weight)
         self.weighted = is_weighted(fitted)
@@ -35,6 +36,7 @@ class Outcomes:
         self.holds_its_rows = free and not moves_rows_after_fit(fitted)
         # Whether it is simply their share or average.
         self.plain = self.holds_its_rows and same_rows and not self.weighted
+        self.weights = known_weights(fitted, y, sample_weight) if self.holds_its_rows else None
 
     def describe(self, node: int, is_leaf: bool) -> dict[str, Any]:
         raise NotImplementedError
@@ -51,8 +53,10 @@ class Classes(Outcomes):
         check_target(self.marks >= 0)
         counts = np.column_stack([totals(fitted, self.marks == k) for k in range(len(labels))])
         shares = self.tree.value[:, 0, :]
-        if self.plain:
-            check_target(np.isclose(shares * np.array(self.sizes)[:, None], counts, atol=1e-3))
+        if self.weights is not None:
+            weighed = [totals(fitted, self.weights * (self.marks == k)) for k in range(len(labels))]
+            learned = shares.T * self.tree.weighted_n_node_samples
+            check_target(np.isclose(learned, weighed, atol=1e-3 * self.weights.mean()))
         elif self.holds_its_rows:
             check_target((counts > 0) | (shares < 1e-9))
         self.counts = counts.astype(int).tolist()
@@ -97,8 +101,9 @@ class Numbers(Outcomes):
         values = self.tree.value[:, 0, 0]
         self.middle = "median" if fitted.estimator.criterion == "absolute_error" else "average"
         slack = 1e-7 * np.abs(y).max()
-        if self.plain and self.middle == "average":
-            check_target(np.abs(totals(fitted, y) / self.sizes - values) <= slack)
+        if self.weights is not None and self.middle == "average":
+            averages = totals(fitted, self.weights * y) / self.tree.weighted_n_node_samples
+            check_target(np.abs(averages - values) <= slack)
         elif self.holds_its_rows:
             ends = pd.Series(y).groupby(fitted.leaves).agg(["min", "max"])
             learned = values[ends.index]
@@ -134,12 +139,12 @@ def find_outcomes(
     if len(target) != len(fitted.leaves):
         raise Mistake(f"X has {len(fitted.leaves):,} rows, but y has {len(target):,}", SAME_ROWS)
     if hasattr(fitted.estimator, "classes_"):
-        kinds = Classes(fitted, sample_weight, naming)
+        kinds = Classes(fitted, target, sample_weight, naming)
         kinds.read(fitted, target, classes, positive)
         return kinds
     if classes is not None or positive is not None:
         raise Mistake("a regression tree has no classes", 'name its target with labels={"y": ...}')
-    numbers = Numbers(fitted, sample_weight, naming)
+    numbers = Numbers(fitted, target, sample_weight, naming)
     numbers.read(fitted, target, getattr(y, "name", None))
     return numbers
 

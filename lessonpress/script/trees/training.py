@@ -1,13 +1,15 @@
 """Checks that the rows given to `record_tree` are the ones that the tree was fitted on."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import sklearn
 from sklearn.preprocessing import TargetEncoder
+from sklearn.utils.class_weight import compute_sample_weight
 
 from lessonpress.problems import Mistake
-from lessonpress.script.trees.fitted import SAME_ROWS, Array, Fitted
+from lessonpress.script.trees.fitted import SAME_ROWS, Array, Bag, Fitted
 
 
 def totals(fitted: Fitted, amounts: Array | None = None) -> Array:
@@ -29,6 +31,9 @@ def is_weighted(fitted: Fitted) -> bool:
 def check_rows(fitted: Fitted, sample_weight: Any) -> bool:
     """Refuses other rows. Returns whether each node holds the very rows that it learned from."""
     learned, given = fitted.estimator.tree_.n_node_samples, totals(fitted)
+    if fitted.bag:
+        _check_bag(fitted, fitted.bag)
+        return np.array_equal(learned, given)
     if np.array_equal(learned, given):
         return True
     if sample_weight is not None:
@@ -44,16 +49,52 @@ def check_rows(fitted: Fitted, sample_weight: Any) -> bool:
         raise Mistake("these are not the rows that the tree was fitted on", SAME_ROWS)
     raise Mistake(
         f"the tree was fitted on {learned[0]:,} rows, and these {given[0]:,} are not those rows",
-        f"{SAME_ROWS}; if some had a weight of zero, pass sample_weight too",
+        f"{SAME_ROWS}; if some had a weight of zero, pass sample_weight too; for a forest's tree, "
+        "pass the forest and tree=",
     )
 
 
+def _check_bag(fitted: Fitted, bag: Bag) -> None:
+    given = len(fitted.leaves)
+    if bag.rows not in (None, given):
+        raise Mistake(
+            f"the forest was fitted on {bag.rows:,} rows, and these {given:,} are not those rows",
+            SAME_ROWS,
+        )
+    in_bag = totals(fitted, np.isin(np.arange(given), bag.drawn))
+    if (in_bag < fitted.estimator.tree_.n_node_samples).any() and not moves_rows_after_fit(fitted):
+        message = "these are not the rows that the forest was fitted on"
+        raise Mistake(message, f"{SAME_ROWS}, in the same order")
+
+
 def _may_skip_rows(fitted: Fitted) -> bool:
-    """A forest's bootstrap leaves rows out by weighing them zero, and so may an author."""
+    """A class may weigh nothing, and a bootstrap of n rows weighs n but leaves some out."""
     by_class = getattr(fitted.estimator, "class_weight", None)
     if by_class is None:
-        return fitted.in_forest or is_weighted(fitted)
+        weight = fitted.estimator.tree_.weighted_n_node_samples[0]
+        return is_weighted(fitted) and bool(np.isclose(weight, len(fitted.leaves)))
     return isinstance(by_class, dict) and 0 in by_class.values()
+
+
+def known_weights(fitted: Fitted, y: Array, sample_weight: Any) -> Array | None:
+    """Each row's weight in the fit, if the tree bears it out. With them, `y` can be checked."""
+    by_class = getattr(fitted.estimator, "class_weight", None)
+    if is_weighted(fitted) and sample_weight is None and not (fitted.bag or by_class):
+        return None
+    weights = np.ones(len(y)) if sample_weight is None else np.ravel(sample_weight).astype(float)
+    if len(weights) != len(y):
+        return None
+    if fitted.bag:
+        weights = weights * np.bincount(fitted.bag.drawn, minlength=len(y))[: len(y)]
+    if by_class:
+        with suppress(ValueError):  # y lacks one of its classes
+            weights = weights * compute_sample_weight(by_class, y)
+    if np.allclose(totals(fitted, weights), fitted.estimator.tree_.weighted_n_node_samples):
+        return weights
+    if by_class and sample_weight is None:
+        hint = f"{SAME_ROWS}, in the same order; if you gave it sample_weight, pass that too"
+        raise Mistake("y is not the target that the tree was fitted on", hint)
+    return None
 
 
 def moves_rows_after_fit(fitted: Fitted) -> bool:
