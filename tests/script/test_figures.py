@@ -155,3 +155,16 @@ def test_a_colour_that_shows_on_light_paper_shows_on_dark(colour):
     before = colours.contrast(colour, colours.LIGHT_PAPER)
     after = colours.contrast(colours.on_dark_paper(colour), colours.DARK_PAPER)
     assert after >= min(0.85 * before, colours.VANISHES)
+
+
+def test_the_panels_of_a_pandas_histogram_are_spaced_to_fit(project):
+    script = """
+        import pandas as pd
+        save_fig("all", pd.DataFrame({name: [1001, 1002] for name in "abcdefghi"}).hist())
+    """
+    project.lesson("::: figure all\n:::", script)
+    project.build()
+    texts = ElementTree.fromstring(svg(project, "all", "light")).findall(".//{*}text")
+    title = next(float(text.get("y")) for text in texts if text.text == "d")
+    ticks = [float(text.get("y")) for text in texts if text.text.startswith("100")]
+    assert title - min(ticks) > 10.5  # the title's own height

@@ -18,6 +18,7 @@ MOST_INCHES = 200
 COLUMN_INCHES = 8.2  # of a figure, once its margins are cropped
 LEGIBLE_POINTS = 9
 MARGINS = ("left", "right", "bottom", "top", "wspace", "hspace")
+_BY_PANDAS = {"wspace": 0.3, "hspace": 0.3}  # `df.hist()` sets these, and its labels still collide
 
 
 def _is_pale(colour: Any) -> bool:
@@ -97,8 +98,10 @@ def _is_crowded(figure: Figure) -> bool:
         return False
     grids: list[Any] = [place.get_gridspec() for place in places]
     defaults: Any = matplotlib.rcParams
+    spacing = {margin: getattr(figure.subplotpars, margin) for margin in MARGINS}
+    changed = {m: size for m, size in spacing.items() if size != defaults[f"figure.subplot.{m}"]}
     return (
-        all(getattr(figure.subplotpars, m) == defaults[f"figure.subplot.{m}"] for m in MARGINS)
+        changed in ({}, _BY_PANDAS)
         and not any(grid.locally_modified_subplot_params() for grid in grids)
         and all(ax.get_subplotspec() for ax in figure.axes)
     )

@@ -66,7 +66,7 @@ def _check_name(name: object) -> None:
 def _figure_from(plot: Any, size: tuple[float, float] | None) -> "matplotlib.figure.Figure":
     import matplotlib.pyplot as plt
 
-    figure = figure_of(plot)
+    figure = figure_of(next(getattr(plot, "flat", iter([plot])), None))  # df.hist() gives an array
     if figure is None and not callable(plot):
         raise Mistake(
             f"save_fig() needs a function or a Figure, not {type(plot).__name__}",
