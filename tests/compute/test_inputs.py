@@ -326,3 +326,13 @@ def test_one_script_reads_what_another_writes(lab):
     (lab.root / "made.txt").unlink()
     assert lab.x() == "2"
     assert lab.run() == {}
+
+
+def test_a_copy_depends_on_its_source_and_not_on_its_target(lab):
+    lab.write("a.csv", "1")
+    lab.script('import shutil\nshutil.copy("a.csv", "b.csv")\nrecord("x", open("b.csv").read())')
+    assert (lab.x(), lab.run()) == ("1", {})
+    lab.write("a.csv", "2")
+    assert (lab.x(), lab.run()) == ("2", {})
+    lab.write("b.csv", "edited")
+    assert lab.x() == (lab.root / "b.csv").read_text() == "2"

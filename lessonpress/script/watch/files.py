@@ -114,7 +114,8 @@ class Files:
             routine = probing or preloading or path.startswith(_SYSTEM) or owner == "matplotlib"
             if not routine or not os.path.isabs(target):
                 self._journal.note("outside", name)
-        self._journal.note("probed" if kind == "seen" and owner != AUTHOR else kind, name, stamp)
+        by_library = owner != AUTHOR or "shutil" in modules  # it looks at a copy's target first
+        self._journal.note("probed" if kind == "seen" and by_library else kind, name, stamp)
 
     def _watched(self, target: Any) -> str:
         """The absolute path, unless it is one that is not followed by its content."""
