@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sklearn.datasets import load_iris
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LinearRegression
@@ -71,6 +73,23 @@ def test_rows_left_out_by_a_zero_weight_are_accepted_with_the_weights():
     model = DecisionTreeClassifier().fit(ALL_X, ALL_Y, sample_weight=weights)
     root = record_tree(None, model, ALL_X, ALL_Y, sample_weight=weights)
     assert (root["n"], root["model"]["learned_from"]) == (150, 75)
+
+
+@settings(max_examples=60)
+@given(st.data())
+def test_the_training_rows_are_accepted_however_they_were_weighted(data):
+    def pick(*choices):
+        return data.draw(st.sampled_from(choices))
+
+    weights = pick(None, WEIGHTS / 1000, WEIGHTS - 1)
+    options = {"max_depth": pick(1, None), "ccp_alpha": pick(0, 1), "random_state": pick(0, 1, 2)}
+    options["class_weight"] = pick(None, "balanced", {0: 0, 1: 1, 2: 3})
+    number = pick(None, 1)
+    model = DecisionTreeClassifier(**options)
+    if number:
+        model = RandomForestClassifier(2, bootstrap=pick(True, False), **options)
+    model.fit(X, Y, sample_weight=weights)
+    assert record_tree(None, model, X, Y, tree=number, sample_weight=weights)["n"] == 75
 
 
 def test_one_dict_of_labels_serves_trees_on_different_columns():

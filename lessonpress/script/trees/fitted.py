@@ -24,6 +24,7 @@ SAME_ROWS = "pass the same X and y that you gave to fit"
 class Bag:
     rows: int | None  # how many the forest was fitted on
     drawn: Array  # the positions of those that this tree got, with repeats
+    by_class: bool  # the forest weighed its classes, which each release does in its own way
 
 
 @dataclass
@@ -91,7 +92,8 @@ def find_tree(model: Any, rows: Any, number: int | None) -> Fitted:
     bag = None
     if estimator is not last:
         leaves = leaves[:, number]
-        bag = Bag(getattr(last, "_n_samples", None), last.estimators_samples_[number])
+        drawn = last.estimators_samples_[number]
+        bag = Bag(getattr(last, "_n_samples", None), drawn, bool(last.class_weight))
     return Fitted(estimator, steps, bag, table, named, columns, leaves)
 
 

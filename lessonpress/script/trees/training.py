@@ -40,7 +40,7 @@ def check_rows(fitted: Fitted, sample_weight: Any) -> bool:
         counted = np.ravel(sample_weight) != 0
         if len(counted) == given[0] and np.array_equal(learned, totals(fitted, counted)):
             return False
-    elif (given >= learned).all() and _may_skip_rows(fitted):
+    if (given >= learned).all() and _may_skip_rows(fitted):
         return False
     enough = given[0] == learned[0] or (given[0] > learned[0] and _may_skip_rows(fitted))
     if enough and moves_rows_after_fit(fitted):
@@ -79,7 +79,11 @@ def _may_skip_rows(fitted: Fitted) -> bool:
 def known_weights(fitted: Fitted, y: Array, sample_weight: Any) -> Array | None:
     """Each row's weight in the fit, if the tree bears it out. With them, `y` can be checked."""
     by_class = getattr(fitted.estimator, "class_weight", None)
-    if is_weighted(fitted) and sample_weight is None and not (fitted.bag or by_class):
+    if fitted.bag and fitted.bag.by_class:
+        return None
+    is_untold = sample_weight is None and not (fitted.bag or by_class)
+    # A lone leaf bears out any weights with the right sum.
+    if is_weighted(fitted) and (is_untold or fitted.estimator.tree_.node_count == 1):
         return None
     weights = np.ones(len(y)) if sample_weight is None else np.ravel(sample_weight).astype(float)
     if len(weights) != len(y):
