@@ -8,7 +8,7 @@ import unicodedata
 from html import unescape
 from xml.etree.ElementTree import Element
 
-_ROWS = ("mrow", "mtd", "msqrt", "mstyle", "menclose")
+_ROWS = ("mrow", "mtd", "msqrt", "mstyle")
 _SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
 _OPENING, _CLOSING = tuple("([{⟨⌊⌈"), tuple(")]}⟩⌋⌉!")
 _BARS = ("|", "‖", "∥")
@@ -23,12 +23,16 @@ def respell(element: Element) -> None:
         respell(child)
     if element.text:
         element.text = unescape(element.text)
+    if element.tag == "menclose":  # only Firefox knows it, so the stylesheet draws it everywhere
+        element.tag, element.attrib = "mrow", {"data-notation": element.get("notation", "")}
     if element.tag in ("mi", "mn", "mo"):
         _restyle(element)
+    elif element.tag == "mtable":
+        _rule(element)
     elif element.tag in _RULED and _last(element) == "―":
         # Few fonts can stretch this line, so the stylesheet draws it.
-        element.attrib = {"notation": _RULED[element.tag]}
-        element.tag = "menclose"
+        element.attrib = {"data-notation": _RULED[element.tag]}
+        element.tag = "mrow"
         del element[-1]
     elif element.tag == "mover" and (accent := _ACCENTS.get(_last(element))):
         element[-1].text = accent
@@ -39,6 +43,15 @@ def respell(element: Element) -> None:
 
 def _last(element: Element) -> str:
     return (element[-1].text or "") if len(element) else ""
+
+
+def _rule(table: Element) -> None:
+    """Moves an array's rules to the cell or row before each, where the stylesheet can draw them."""
+    columns, rows = (table.attrib.pop(name, "").split() for name in ("columnlines", "rowlines"))
+    for pieces, rules in ((table, rows), *((row, columns) for row in table)):
+        for piece, rule in zip(pieces[:-1], rules, strict=False):
+            if rule != "none":
+                piece.set("data-rule", rule)
 
 
 def _restyle(token: Element) -> None:

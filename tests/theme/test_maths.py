@@ -31,3 +31,16 @@ def test_alphabets_alignment_lines_limits_and_brackets(reader, project):
     expect(limits.locator("munder")).to_have_text("argmaxk")
     expect(matrix.locator("mrow:has(> mtable) > *")).to_have_text(["(", "123", ")"])
     expect(matrix.locator("[mathvariant=normal]")).to_have_text("d")
+
+
+def test_boxes_and_every_rule_of_an_array_are_drawn(reader, project):
+    array = r"\begin{array}{cc|c} a & b & c \\ d & e & f \\ \hline g & h & i \end{array}"
+    project.lesson(f"$$\\boxed{{x}} {array}$$")
+    project.build()
+    page = reader.open(project.site)
+
+    def ruled(side):
+        found = f"all => all.filter(one => getComputedStyle(one).border{side}Width != '0px')"
+        return page.locator("math *").evaluate_all(f"{found}.map(one => one.textContent).join('')")
+
+    assert (ruled("Right"), ruled("Bottom")) == ("xbeh", "xdef")
