@@ -7,6 +7,9 @@ from msgspec import Struct
 from lessonpress.cache.blobs import Blob
 from lessonpress.problems import Problem
 
+# The generators that a whole script shares. Messages quote these names.
+PYTHON_RANDOM, NUMPY_RANDOM = "Python's random numbers", "NumPy's random numbers"
+
 
 class Script(Struct, frozen=True):
     """A `.py` or `.ipynb` file to run."""
@@ -66,7 +69,7 @@ class Cell(Struct, frozen=True):
     hidden: bool = False  # its first line starts with `# hide`
     outputs: tuple[CellOutput, ...] = ()
     caption_line: int = 0  # in the script; in a notebook, within the cell
-    draws: bool = False  # on the random numbers that the whole script shares
+    draws: tuple[str, ...] = ()  # the random generators that it moved on, by name
 
 
 class Results(Struct, frozen=True):
@@ -77,10 +80,14 @@ class Results(Struct, frozen=True):
 
 
 class Glimpses(Struct, frozen=True):
-    """The project's files and folders that a script learned of, and never opened."""
+    """The project's files and folders that a script learned of, other than by opening them."""
 
     probed: tuple[str, ...] = ()  # asked about by name
     listed: tuple[str, ...] = ()  # in a folder that it listed or globbed
+
+
+# The code cells, from 1, that opened, looked for or listed each of the project's files and folders.
+Touches = dict[str, tuple[int, ...]]
 
 
 class Run(Struct, frozen=True):
@@ -90,3 +97,4 @@ class Run(Struct, frozen=True):
     problems: tuple[Problem, ...] = ()
     reads: tuple[str, ...] = ()  # the project's helpers and data that it was seen to read
     glimpses: Glimpses = Glimpses()
+    touches: Touches = {}

@@ -51,6 +51,7 @@ def outcome(job: Job, ended: Ended, root: Path, survey: Survey) -> Outcome:
         always,
         answer.problems,
         settled.glimpses(),
+        settled.touches(),
     )
     moved = settled.moved if folder.is_dir() else "the cache"
     return Outcome(entry, "\n".join(filter(None, remarks)), moved, settled.parent_outdated)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from lessonpress.compute.environment import ALWAYS_READ
 from lessonpress.compute.facts import INSTALLED, OVERWRITTEN, Fact, Survey
 from lessonpress.compute.packages import providers
 from lessonpress.compute.wants import source_text
-from lessonpress.results import Glimpses
+from lessonpress.results import Glimpses, Touches
 from lessonpress.script.watch import stamps
 
 _UNNAMEABLE = re.compile("[\ud800-\udfff]")
@@ -28,6 +29,8 @@ class Settlement:
         self._facts: dict[tuple[str, str], str] = {}
         self._reads: set[str] = set()
         self._looks = {(kind, name) for kind, name, _ in journal if kind in ("seen", "listing")}
+        self._cell = 0
+        self._touches: dict[str, list[int]] = defaultdict(list)
         self._made: set[str] = set()  # up to the line in hand
         self._makes = {name for kind, name, _ in journal if kind == "made"}
         self._written = {name for kind, name, _ in journal if kind in ("made", "changed")}
@@ -66,6 +69,10 @@ class Settlement:
         probed = (name for _, name in self._looks if ("code", name) not in self._facts)
         return Glimpses(inputs(probed), inputs(listed))
 
+    def touches(self) -> Touches:
+        named = (item for item in self._touches.items() if not _UNNAMEABLE.search(item[0]))
+        return {name: tuple(dict.fromkeys(cells)) for name, cells in sorted(named)}
+
     def add(self, kind: str, name: str = "") -> str:
         if _UNNAMEABLE.search(name):
             self.always = "it reads a file whose name is not in this system's encoding"
@@ -75,6 +82,10 @@ class Settlement:
 
     def _take(self, kind: str, name: str, stamp: str) -> None:
         match kind:
+            case "cell":
+                self._cell = int(name)
+            case "touch":
+                self._touches[name].append(self._cell)
             case "made":
                 self._made.add(name)
             case "code" | "read" | "seen" | "listing" | "modules" if not self._is_own(name):

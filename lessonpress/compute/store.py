@@ -16,7 +16,7 @@ from lessonpress.cache.tables import read_table, write_table
 from lessonpress.compute.facts import OVERWRITTEN, Fact, Survey
 from lessonpress.digests import Digests
 from lessonpress.problems import Problem
-from lessonpress.results import Glimpses, Run
+from lessonpress.results import Glimpses, Run, Touches
 
 RUNS = f"{CACHE}/runs"
 BLOBS = f"{RUNS}/blobs"
@@ -34,10 +34,11 @@ class Entry(Struct, frozen=True):
     always: str = ""  # why the facts are not the whole story, if they are not
     problems: tuple[Problem, ...] = ()
     glimpses: Glimpses = Glimpses()
+    touches: Touches = {}
     layout: str = ""  # the notebook's, when its results' places were last checked
 
     def run(self) -> Run:
-        return Run(self.results, self.problems, self.reads, self.glimpses)
+        return Run(self.results, self.problems, self.reads, self.glimpses, self.touches)
 
     def change(self, survey: Survey, own_writes: bool = True) -> str:
         """The first thing that is not as it was, or nothing."""

@@ -15,10 +15,10 @@ from lessonpress.document import Audience, Node, plain
 from lessonpress.download import escaping
 from lessonpress.download.jobs import NotebookJob
 from lessonpress.references import (
-    LINK_ATTRIBUTES,
     Destination,
     Mention,
     entry_anchor,
+    is_link,
     label,
     link_key,
     mentions_in,
@@ -115,7 +115,7 @@ class Inlines:
     def _tag(self, node: Node) -> str:
         mentions, words = iter(mentions_in(node, self.audience)), [node.text]
         for name, value in node.data["attributes"].items():
-            if name in LINK_ATTRIBUTES and value:
+            if is_link(name, value):
                 to = self._destination(next(mentions))
                 value = self._source(to) if node.text == "img" else self._href(to)
                 if not value:

@@ -8,7 +8,7 @@ from lessonpress.cache.blobs import Blob
 from lessonpress.cut import Sections
 from lessonpress.problems import Origin, Problem
 from lessonpress.references import Connections
-from lessonpress.results import Script
+from lessonpress.results import Script, Touches
 from lessonpress.site import Site
 
 
@@ -24,6 +24,7 @@ class CodeJob(Struct, frozen=True, gc=False):
     # Not opened; a folder has `stamps.FOLDER` for its digest.
     probed: tuple[Blob, ...]
     listed: tuple[Blob, ...]
+    touches: Touches
 
 
 class Code(Struct, frozen=True):

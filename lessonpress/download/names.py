@@ -1,28 +1,28 @@
 """What a cell does to the script's names, as far as reading its code can tell."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
+
+from lessonpress.results import NUMPY_RANDOM, PYTHON_RANDOM
 
 # Methods that alter their object. A random generator is altered by any use.
 _CHANGING = {"fit", "partial_fit", "fit_transform", "fit_predict", "set_params", "set_output"}
 _CHANGING |= {"append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "add"}
 _CHANGING |= {"update", "setdefault", "discard", "fill", "resize"}
 _GENERATORS = {"default_rng", "RandomState", "Random", "Generator"}
-RANDOM = "the random numbers"  # the state that `random` and `np.random` keep for a whole script
+SHARED_RANDOM = (PYTHON_RANDOM, NUMPY_RANDOM)
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
 class Use(NamedTuple):
-    action: Literal["read", "bind", "change"]
+    action: Literal["read", "bind", "change", "doubt"]  # "doubt": its binding may not have run
     name: str
     imported: str = ""  # what an import binds it to
     later: tuple["Use", ...] = ()  # what using the name will do: a function's body
-
-
-_DRAW = (Use("read", RANDOM), Use("change", RANDOM))
+    within: tuple[str, ...] = ()  # other names for its object, or for what holds that
 
 
 def uses(node: ast.AST) -> Iterator[Use]:
@@ -49,14 +49,24 @@ def uses(node: ast.AST) -> Iterator[Use]:
         case ast.Assign(targets, value):
             yield from uses(value)
             random = isinstance(value, ast.Call) and _called(value) in _GENERATORS
+            within: tuple[str, ...] = (value.id,) if isinstance(value, ast.Name) else ()
             for use in _all(*targets):
-                yield use._replace(later=(Use("change", use.name),)) if random else use
+                later = (Use("change", use.name),) if random else ()
+                yield use._replace(later=later, within=within)
         case ast.AnnAssign(target, _, value) | ast.NamedExpr(target, value) if value:
             yield from uses(ast.Assign([target], value))
         case ast.AugAssign(target, _, value):
             yield from (*uses(value), *_changed(target))
         case ast.For():
-            yield from _all(node.iter, node.target, *node.body, *node.orelse)
+            holders = list(uses(node.iter))
+            within = tuple(use.name for use in holders)
+            yield from (*holders, *(use._replace(within=within) for use in uses(node.target)))
+            yield from _all(*node.body, *node.orelse)
+        case ast.If(test, body, orelse):
+            branches = list(_all(*body)), list(_all(*orelse))
+            first, second = ({u.name for u in one if u.action == "bind"} for one in branches)
+            yield from (*uses(test), *branches[0], *branches[1])
+            yield from (Use("doubt", name) for name in sorted(first ^ second))
         case (
             ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del())
         ):
@@ -81,10 +91,11 @@ def _effects(call: ast.Call) -> Iterator[Use]:
         return
     owner, method = call.func.value, call.func.attr
     if getattr(owner, "attr", getattr(owner, "id", "")) == "random":
+        shared = PYTHON_RANDOM if isinstance(owner, ast.Name) else NUMPY_RANDOM
         if method == "seed":
-            yield Use("bind", RANDOM)
+            yield Use("bind", shared)
         elif method not in _GENERATORS:
-            yield from _DRAW
+            yield from _altered(shared)
     elif method in _CHANGING or any(keyword.arg == "inplace" for keyword in call.keywords):
         yield from _changed(owner)
 
@@ -93,7 +104,11 @@ def _changed(target: ast.expr) -> Iterator[Use]:
     while isinstance(target, ast.Attribute | ast.Subscript):
         target = target.value
     if isinstance(target, ast.Name):
-        yield from (Use("read", target.id), Use("change", target.id))
+        yield from _altered(target.id)
+
+
+def _altered(name: str) -> tuple[Use, Use]:
+    return Use("read", name), Use("change", name)
 
 
 def _outer(function: _Function) -> tuple[Use, ...]:
@@ -108,43 +123,54 @@ def _outer(function: _Function) -> tuple[Use, ...]:
 def _unbound(
     found: list[Use], own: Iterable[str] = (), shared: Iterable[str] = ()
 ) -> tuple[Use, ...]:
-    local = {*own, *(use.name for use in found if use.action == "bind")} - {RANDOM, *shared}
+    bound = {use.name for use in found if use.action == "bind"}
+    local = {*own, *bound} - {*SHARED_RANDOM, *shared}
     return tuple(use for use in found if use.name not in local)
 
 
 def borrowed(
-    modules: dict[int, ast.Module], absent: set[int], drawing: set[int]
+    modules: dict[int, ast.Module], absent: set[int], draws: Mapping[int, Iterable[str]]
 ) -> Iterator[tuple[int, int, str]]:
-    """Each time that a cell reads what an absent cell left: that cell, the absent one, the name.
-
-    The cells in `drawing` were seen to draw random numbers, which matters once there is a seed.
-    """
+    """Each time that a cell reads what an absent cell left: that cell, the absent one, the name."""
     left_by: dict[str, int] = {}
+    replaced: dict[str, int | None] = {}  # whose value the last binding of each name replaced
     imported: set[tuple[str, str]] = set()  # by the cells that stay
     bindings: dict[str, Use] = {}
+    is_seeded = False  # until then, the shared numbers differ on every run anyway
     for number, module in modules.items():
-        found = list(uses(module))
-        if number in drawing and RANDOM in bindings:
-            found += _DRAW
+        is_seeded = is_seeded or _seeds(module)
+        drawn = [name for name in draws.get(number, ()) if is_seeded or name not in SHARED_RANDOM]
+        found = [*uses(module), *(use for name in drawn for use in _altered(name))]
         for use in _carried_out(found, bindings, set()):
             if use.action == "read":
                 if number not in absent and use.name in left_by:
                     yield number, left_by[use.name], use.name
+            elif use.action == "doubt":
+                if number not in absent and (lender := replaced.get(use.name)) is not None:
+                    left_by[use.name] = lender
             elif use.action == "change" and bindings.get(use.name, use).imported:
                 continue  # `np.sort(x)` and `plt.rcParams.update(…)` change no number
             elif number in absent:
                 if (use.name, use.imported) not in imported:
                     left_by[use.name] = number
             elif use.action == "bind":
-                left_by.pop(use.name, None)
+                replaced[use.name] = left_by.pop(use.name, None)
                 imported |= {(use.name, use.imported)} if use.imported else set()
 
 
+def _seeds(module: ast.Module) -> bool:
+    """As `np.random.seed(0)` does, or a helper's `set_seed(0)`."""
+    return any("seed" in _called(node) for node in ast.walk(module) if isinstance(node, ast.Call))
+
+
 def _carried_out(found: Iterable[Use], bindings: dict[str, Use], open_: set[str]) -> Iterator[Use]:
-    """The uses, with those of each function wherever it is named."""
+    """The uses, with those of each function wherever it is named, and of each object's holders."""
     for use in found:
         yield use
         if use.action == "bind":
             bindings[use.name] = use
-        elif use.action == "read" and use.name in bindings and use.name not in open_:
-            yield from _carried_out(bindings[use.name].later, bindings, open_ | {use.name})
+        elif use.name in bindings and use.name not in open_ and use.action != "doubt":
+            bound = bindings[use.name]
+            holders = (Use("change", name) for name in bound.within if name in bindings)
+            more = bound.later if use.action == "read" else holders
+            yield from _carried_out(more, bindings, open_ | {use.name})

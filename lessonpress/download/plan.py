@@ -88,7 +88,15 @@ def _code_job(lesson: Lesson, digests: Digests, memo: Memo) -> CodeJob | None:
     source, *reads = blobs([script.path, *(path for path in run.reads if path != script.path)])
     probed, listed = blobs(run.glimpses.probed), blobs(run.glimpses.listed)
     return CodeJob(
-        lesson.origin, lesson.body, script, source, run.results, tuple(reads), probed, listed
+        lesson.origin,
+        lesson.body,
+        script,
+        source,
+        run.results,
+        tuple(reads),
+        probed,
+        listed,
+        run.touches,
     )
 
 

@@ -9,7 +9,7 @@ from lessonpress.cells.source import heading
 from lessonpress.document import Node
 from lessonpress.download.cells import ScriptCell, runnable, script_cells, syntax
 from lessonpress.download.jobs import Code, CodeJob, Selection
-from lessonpress.download.names import RANDOM, borrowed
+from lessonpress.download.names import SHARED_RANDOM, borrowed
 from lessonpress.download.needs import Mentions, find_needs
 from lessonpress.problems import Problem
 from lessonpress.results import Results
@@ -29,7 +29,7 @@ def select(job: CodeJob, shelf: Shelf) -> Selection:
             modules[group[0].number] = syntax(runnable(group, {c.number for c in group[1:]}))
     absent = {number for number, where in shown.items() if where != "lesson"}
     results = shelf.fetch(job.results, Results)
-    drawing = {cell.number for cell in results.cells if cell.draws}
+    drawing = {cell.number: cell.draws for cell in results.cells}
     # An answer is public, so one that later cells build on can stay, folded.
     while needed := {n for _, n, _ in borrowed(modules, absent, drawing) if shown[n] == "answer"}:
         absent -= needed
@@ -51,11 +51,10 @@ def select(job: CodeJob, shelf: Shelf) -> Selection:
         if first.number in absent and any(cell.number not in absent for cell in rest):
             problems[first.number] = _cannot_close(first, job.script.path)
     kept = Mentions(syntax(one.text) for one in code if one.manner != "skipped")
-    dropped = Mentions(module for number, module in modules.items() if number in absent)
     return Selection(
         shelf.store([one for one in code if one.text]),
         _makers(results, cells, job.script.path),
-        find_needs(job, kept, dropped, shelf),
+        find_needs(job, kept, absent, shelf),
         tuple(problems.values()),
     )
 
@@ -118,14 +117,14 @@ def _code(
 def _cannot_do_without(user: ScriptCell, lender: ScriptCell, name: str, path: str) -> Problem:
     label = heading(lender.written.source).label
     which = f'the cell "{label}"' if label else f"cell {lender.place}"
-    what = name if name == RANDOM else f'"{name}"'
+    what = name if name in SHARED_RANDOM else f'"{name}"'
     message = (
         f"this cell needs {what} as {which} leaves it, but that cell is for the instructor, "
         "so the notebook download leaves it out"
     )
     hint = "move what both need to a cell of its own, or the instructor's cell to the script's end"
     lines = user.written.source.split("\n")
-    word = re.compile(rf"^[^#]*\b{re.escape('random' if name == RANDOM else name)}\b")
+    word = re.compile(rf"^[^#]*\b{re.escape('random' if name in SHARED_RANDOM else name)}\b")
     at = next((index for index, line in enumerate(lines) if word.search(line)), 0)
     return Problem(path, user.written.line + at, message, hint, cell=user.place)
 

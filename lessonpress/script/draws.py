@@ -1,28 +1,46 @@
-"""Notes which cells draw on the random numbers that `random` and `np.random` share.
+"""Notes which random generators each cell draws on.
 
-Reading the code cannot tell: `df.sample()` and any model with no `random_state` draw on them too.
+Reading the code cannot tell: `df.sample()` and any model with no `random_state` draw too.
 """
 
 import sys
+from typing import Any
+
+from lessonpress.results import NUMPY_RANDOM, PYTHON_RANDOM
 
 
 class Draws:
     def __init__(self) -> None:
-        self.cells: set[int] = set()
+        self.by_cell: dict[int, tuple[str, ...]] = {}
         self._states = _states()
 
     def note(self, cell: int) -> None:
         """Put down to this cell whatever was drawn since the last call."""
         before, self._states = self._states, _states()
-        if any(self._states.get(name) != state for name, state in before.items()):
-            self.cells.add(cell)
+        moved = {name for name, state in before.items() if self._states.get(name, state) != state}
+        self.by_cell[cell] = tuple(sorted(moved.union(self.by_cell.get(cell, ()))))
 
 
 def _states() -> dict[str, object]:
+    """Of the two shared generators, and of each that the script has given a name."""
+    # Neither is imported here: a script may have a random.py of its own, and need no NumPy.
+    python, numpy = (sys.modules.get(name) for name in ("random", "numpy.random"))
     states: dict[str, object] = {}
-    if getstate := getattr(sys.modules.get("random"), "getstate", None):
-        states["random"] = getstate()
-    if get_state := getattr(sys.modules.get("numpy.random"), "get_state", None):
-        state = get_state(legacy=False)["state"]
-        states["numpy"] = [getattr(part, "tobytes", part.__repr__)() for part in state.values()]
+    if python and hasattr(python, "getstate"):
+        states[PYTHON_RANDOM] = python.getstate()
+    if numpy:
+        states[NUMPY_RANDOM] = _comparable(numpy.get_state(legacy=False))
+    for name, value in list(vars(sys.modules["__main__"]).items()):
+        if type(value) is getattr(python, "Random", None):
+            states[name] = value.getstate()
+        elif numpy and type(value) is numpy.RandomState:
+            states[name] = _comparable(value.get_state(legacy=False))
+        elif numpy and type(value) is numpy.Generator:
+            states[name] = _comparable(value.bit_generator.state)
     return states
+
+
+def _comparable(state: Any) -> object:
+    if isinstance(state, dict):
+        return [_comparable(part) for part in state.values()]
+    return state.tobytes() if hasattr(state, "tobytes") else state

@@ -61,7 +61,7 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
             top.hidden,
             outputs.of_cell(n),
             cell.line + top.lines["caption"],
-            n in outputs.draws.cells,
+            outputs.draws.by_cell.get(n, ()),
         )
         for n, (cell, top) in enumerate(program.cells)
     )

@@ -1,5 +1,6 @@
 """Collects what each cell prints and displays, in order."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +15,7 @@ from lessonpress.script.draws import Draws
 from lessonpress.script.figures.ownership import OpenFigures, close
 from lessonpress.script.places import Places
 from lessonpress.script.printed import Printed
+from lessonpress.script.watch import CELL_STARTS
 from lessonpress.script.wording import for_readers
 
 MOST_OUTPUTS = 1_000
@@ -47,6 +49,7 @@ class Outputs:
         if index != self.cell:
             self.finish_cell()
             self.cell = index
+            sys.audit(CELL_STARTS, index + 1)
             self._figures.start_cell()
 
     def finish_cell(self) -> None:

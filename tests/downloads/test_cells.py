@@ -163,24 +163,40 @@ def test_an_answer_is_left_out_unless_later_cells_build_on_it(project):
         ("df = load()", "print(df.dropna())", "df.mean()", None),
         ("m = Tree()", "m.fit(X, y)", "m.score(X, y)", "m"),
         ("rng = np.random.default_rng(0)", "rng.normal()", "rng.normal()", "rng"),
-        ("", "np.random.rand()", "np.random.rand()", "the random numbers"),
+        ("", "np.random.rand()", "np.random.rand()", "NumPy's random numbers"),
+        ("", "np.random.rand()", "random.seed(1)\nnp.random.rand()", "NumPy's random numbers"),
+        ("", "random.choice(a)", "np.random.rand()", None),
+        ("ms = {}", "for name, m in ms.items(): m.fit(X, y)", "ms['a'].score(X, y)", "ms"),
+        ("ms = {}", "for name, m in ms.items(): print(m)", "ms['a'].score(X, y)", None),
+        ("df = load()", "same = df\nsame['a'] = 1", "df.mean()", "df"),
+        ("", "x = 1", "if a: x = 2\nprint(x)", "x"),
+        ("", "x = 1", "if a: x = 2\nelse: x = 3\nprint(x)", None),
+        ("", "x = 1", "if a:\n x = 2\n print(x)", None),
         ("", "np.random.rand()", "np.random.seed(1)\nnp.random.rand()", None),
     ],
 )
 def test_what_a_later_cell_takes_from_an_absent_one(before, absent, after, needed):
     modules = {n: ast.parse(dedent(code)) for n, code in enumerate((before, absent, after))}
-    assert next((name for _, _, name in borrowed(modules, {1}, set())), None) == needed
+    assert next((name for _, _, name in borrowed(modules, {1}, {})), None) == needed
 
 
-def test_an_answer_that_draws_on_the_shared_random_numbers_stays(project):
+@pytest.mark.parametrize(
+    ("seeding", "draw"),
+    [
+        ("np.random.seed(0)", "rows.sample({})"),
+        ("from random import seed, randint\nseed(0)", "randint(0, {})"),
+        ("rng = (lambda: np.random.default_rng(0))()", "rng.random({})"),
+    ],
+)
+def test_an_answer_that_draws_on_shared_random_numbers_stays(project, seeding, draw):
     script = cells(
-        seed="import numpy as np, pandas as pd\nnp.random.seed(0)\nrows = pd.Series(range(99))",
-        drawn="rows.sample(3)",
+        seed=f"import numpy as np, pandas as pd\nrows = pd.Series(range(99))\n{seeding}",
+        drawn=draw.format(3),
         quiet="rows.sample(4, random_state=1)",
-        later="rows.sample(10).mean()",
+        later=draw.format(10),
     )
-    answer = "::: exercise Try\nDo.\n::: answer\n::: cell drawn\n:::\n::: cell quiet\n:::\n:::\n:::"
-    project.lesson(f"{answer}\n\n::: cell later\n:::", script, front=FRONT)
+    answer = f"::: exercise Try\nDo.\n::: answer\n{show('drawn')}{show('quiet')}:::\n:::\n"
+    project.lesson(answer + show("later"), script, front=FRONT)
     project.build()
     code = "\n".join(sources(downloaded(project), "code"))
-    assert "rows.sample(3)" in code and "rows.sample(4" not in code
+    assert draw.format(3) in code and "rows.sample(4" not in code

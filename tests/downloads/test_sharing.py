@@ -198,22 +198,37 @@ def test_a_broken_lesson_is_reported_as_it_would_be_without_a_download(project):
     assert '"nope"' in printed and "ZeroDivisionError" in printed and ".ipynb" not in printed
 
 
+LOADER = """
+import functools, glob, os
+@functools.cache
+def load(name):
+    return open(f"lessons_compute/{name}" + ("" if "." in name else ".csv")).read()
+"""
+
+
 @pytest.mark.parametrize(
-    "marking", ["open('lessons_compute/answers.csv').read()", "load('answers')"]
+    ("first", "last", "shared"),
+    [
+        ("load('answers')", "load('week1')", ["week1.csv"]),
+        ("load('week1'), load('answers')", "load('WEEK1'.lower() + '.csv')", ["week1.csv"]),
+        ("load('solutions/week1.csv')", "load('week1.csv')", ["week1.csv"]),
+        ("load('week1.csv')", "load('week1.csv')  # from the cache", ["week1.csv"]),
+        (
+            "os.listdir('lessons_compute/solutions')",
+            "glob.glob('lessons_compute/a/*')",
+            ["a/b.csv"],
+        ),
+        ("import solutions.helpers", "import helpers", ["helpers.py"]),
+        ("import helpers", "import helpers", ["helpers.py"]),
+    ],
 )
-def test_a_name_that_is_worked_out_does_not_carry_the_instructors_file(project, marking):
-    for name in ("train", "2024", "answers"):
-        project.write(f"lessons_compute/{name}.csv", name)
-    script = f"""
-        def load(name):
-            return open(f"lessons_compute/{{name}}.csv").read()
-        load("train"), [load(year) for year in range(2024, 2025)]
-        # %%
-        #| label: marking
-        load("train"), load("2024"), {marking}
-    """
+def test_a_file_that_only_the_instructor_uses_stays_behind(project, first, last, shared):
+    for name in ("week1.csv", "answers.csv", "a/b.csv", "helpers.py"):
+        project.write(f"lessons_compute/{name}", "")
+        project.write(f"lessons_compute/solutions/{name}", "")
+    script = f"{LOADER}# %%\n#| label: marking\n{first}\n# %%\n{last}"
     body = "::: instructor\n::: cell marking\n:::\n:::"
-    project.lesson(body, script, front=f"{FRONT}\nshare: ['*.csv']")
+    project.lesson(body, script, front=f"{FRONT}\nshare: ['**/*']")
     project.build()
-    data = [path for path in carried(downloaded(project)) if path.endswith(".csv")]
-    assert sorted(data) == ["lessons_compute/2024.csv", "lessons_compute/train.csv"]
+    files = [path.partition("/") for path in carried(downloaded(project))]
+    assert [name for top, _, name in files if top == "lessons_compute" and "." in name] == shared

@@ -114,6 +114,8 @@ class Files:
             routine = probing or preloading or path.startswith(_SYSTEM) or owner == "matplotlib"
             if not routine or not os.path.isabs(target):
                 self._journal.note("outside", name)
+        else:
+            self._journal.note("touch", name)
         by_library = owner != AUTHOR or "shutil" in modules  # it looks at a copy's target first
         self._journal.note("probed" if kind == "seen" and by_library else kind, name, stamp)
 

@@ -10,7 +10,7 @@ from functools import update_wrapper
 from types import BuiltinFunctionType
 from typing import Any
 
-from lessonpress.script.watch import SETTINGS
+from lessonpress.script.watch import CELL_STARTS, SETTINGS
 from lessonpress.script.watch.callers import Callers
 from lessonpress.script.watch.files import Files
 from lessonpress.script.watch.journal import Journal
@@ -30,6 +30,7 @@ class Watcher:
         self._files, self._modules = Files(self.journal, callers), Modules(self.journal)
         self._thread = threading.local()
         events = self._files.events() | Unseen(self.journal, callers).events()
+        events[CELL_STARTS] = self.journal.start_cell
 
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
             if event in events:

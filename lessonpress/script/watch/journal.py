@@ -13,6 +13,7 @@ Each line is `[kind, name, stamp]`:
     outside              the script reaches out of the project, so the project's place matters
     unseen, network      the script has inputs that cannot be known; the name says why
     installation         how the installed packages stood when the process began
+    cell, touch          a code cell starts; it reads, looks for or lists this file or folder
     begin                what came before was read by the parent that the script was forked from
 """
 
@@ -43,6 +44,10 @@ class Journal:
             self._waiting.append(os.fsencode(json.dumps(line, ensure_ascii=False)) + b"\n")
             if self.path:
                 self._write()
+
+    def start_cell(self, number: int) -> None:
+        self._noted = {noted for noted in self._noted if noted[0] not in ("cell", "touch")}
+        self.note("cell", str(number))
 
     def keep_at(self, path: str) -> None:
         self.path = path
