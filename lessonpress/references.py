@@ -1,5 +1,6 @@
 """Links and terms: as a lesson writes them, and where resolve found that they lead."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 
@@ -8,7 +9,7 @@ from msgspec import Struct
 from lessonpress.cache.blobs import Blob
 from lessonpress.document import Audience, Node, slugify
 
-LINK_ATTRIBUTES = ("href", "src", "poster")
+_ELSEWHERE = re.compile(r"/|\w+:")
 
 
 class Target(Struct, frozen=True, array_like=True, gc=False):
@@ -62,6 +63,12 @@ class Connections(Struct, frozen=True, gc=False):
     prerequisites: tuple[str, ...]
 
 
+def is_link(attribute: str, text: str | None) -> bool:
+    if attribute in ("srcset", "data"):  # followed only to the author's own files
+        return bool(text and not _ELSEWHERE.match(text))
+    return bool(text) and attribute in ("href", "src", "poster")
+
+
 def mentions_in(node: Node, audience: Audience) -> list[Mention]:
     """What this node itself links to."""
     match node.kind:
@@ -74,7 +81,7 @@ def mentions_in(node: Node, audience: Audience) -> list[Mention]:
             return [
                 Mention(text, node.line, audience, "link" if name == "href" else "image")
                 for name, text in node.data["attributes"].items()
-                if name in LINK_ATTRIBUTES and text
+                if is_link(name, text)
             ]
     return []
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from lessonpress.cells.notebook import NotebookCell, notebook_cells
+from lessonpress.cells.privacy import idle_in_code
 from lessonpress.problems import Failed, Problem, nearest
 
 if TYPE_CHECKING:
@@ -108,10 +109,9 @@ def checked_headings(path: str, cells: list[tuple[int, CodeCell]]) -> list[Headi
     problems = []
     labels = set()
     for (number, cell), found in zip(cells, headings, strict=True):
-        for index, hint in found.misspelt:
-            problems.append(
-                Problem(path, cell.line + index, "unknown cell option", hint, "", number)
-            )
+        slips = [(index, "unknown cell option", hint) for index, hint in found.misspelt]
+        for index, message, hint in (*slips, *idle_in_code(cell.source)):
+            problems.append(Problem(path, cell.line + index, message, hint, cell=number))
         if found.label and found.label in labels:
             message = f'an earlier cell is labelled "{found.label}" too'
             line = cell.line + found.lines["label"]

@@ -13,6 +13,7 @@ from lessonpress.markup.placeholders import split
 from lessonpress.notes import Notes
 from lessonpress.parse.citations import place_citations
 from lessonpress.parse.guards import (
+    check_comments,
     check_lost_markers,
     check_nesting,
     check_private_lines,
@@ -33,6 +34,7 @@ def parse_markdown(text: str, notes: Notes, tokenise: Tokeniser = block_tokens) 
     tokens = tokenise(text, env)
     check_private_lines(text, tokens, notes)
     check_stray_settings(text, tokens, notes)
+    check_comments(text, tokens, notes)
     nodes = TreeBuilder(env).build(tokens)
     if ":::" in text:
         check_lost_markers(tokens, notes)

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from markdown_it.token import Token
 
 from lessonpress.blocks import BLOCKS
+from lessonpress.cells.privacy import private_setting
 from lessonpress.document import Node, walk
 from lessonpress.notes import Notes
 
 _PRIVATE = re.compile(r"(?:(?<![\w:])::|:::|：：)[^\S\n]*[{.]*(pro|instructor)(?![^\W_])", re.I)
-_SETTING = re.compile(r"^ {0,3}(access|draft)[^\S\n]*:[^\S\n]*[\"']?(?:pro|true)\b", re.I | re.M)
+_KEYS = re.compile(r"(?:ccess|raft|CCESS|RAFT)[^\S\n]*:")  # spares most lessons a look at each line
 _CODE_SPAN = re.compile(r"(?<!`)(`++)(.*?[^`])\1(?!`)")
 _MARKER = re.compile(r"^[ \t]*:::+[ \t]*(\w*)", re.MULTILINE)
 # HTML that quotes its lines on purpose. Left open, it swallows them by accident.
@@ -48,15 +49,36 @@ def check_private_lines(text: str, tokens: Sequence[Token], notes: Notes) -> Non
 
 def check_stray_settings(text: str, tokens: Sequence[Token], notes: Notes) -> None:
     """Read as prose, `access: pro` would protect nothing."""
-    if not _SETTING.search(text):
+    if not _KEYS.search(text):
         return
     fenced = {n for token in tokens if token.type == "fence" for n in range(*token.map or [0])}
     for index, line in enumerate(text.split("\n")):
-        if (found := _SETTING.match(line)) and index not in fenced:
+        is_code = index in fenced or line.startswith(("    ", "\t"))
+        if not is_code and (key := private_setting(line)):
             notes.add(
                 index + 1,
-                f'"{found[1]}" is below the front matter, where it is only text',
+                f'"{key}" is below the front matter, where it is only text',
                 'put it at the very top, between two "---" lines; to mention it, use `backticks`',
+            )
+
+
+def check_comments(text: str, tokens: Sequence[Token], notes: Notes) -> None:
+    """Only a comment that starts a block runs past an empty line. The rest would be published."""
+    if "<!--" not in text:
+        return
+    last_end = text.count("\n", 0, max(text.rfind("-->"), 0))
+    for token in tokens:
+        if token.type not in ("inline", "html_block") or not token.map or token.map[1] > last_end:
+            continue
+        content = _CODE_SPAN.sub("", token.content) if token.type == "inline" else token.content
+        start = content.rfind("<!--")
+        is_open = start > 0 and content[start - 1] != "\\" and "-->" not in content[start + 2 :]
+        is_quoted = (verbatim := _VERBATIM.match(content)) and verbatim[1]
+        if is_open and not is_quoted and content[:start].strip():
+            notes.add(
+                token.map[0] + 1 + content.count("\n", 0, start),
+                "this comment ends at the next empty line, and the rest would be published",
+                "remove its empty lines, or start it on a new line after an empty one",
             )
 
 

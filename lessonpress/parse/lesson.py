@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from lessonpress.cells.privacy import private_setting
 from lessonpress.document import Node, plain
 from lessonpress.load.sources import Source
 from lessonpress.notes import Notes
@@ -62,6 +63,10 @@ def _front_matter(text: str, notes: Notes) -> tuple[FrontMatter, dict[str, int],
     first_line = opening[0].count("\n") + 1
     settings = text[opening.end() : closing.start()]
     front, lines = read_settings(settings, FrontMatter, notes, first_line)
+    for index, line in enumerate(settings.split("\n")):
+        if line[:1].isspace() and (key := private_setting(line)) and key not in lines:
+            message = f'"{key}" is indented, so it is read as part of the setting above it'
+            notes.add(first_line + index, message, "remove the indent")
     texts = {"title": [front.title], "summary": [front.summary], "objectives": front.objectives}
     for key, values in texts.items():
         for value in values:

@@ -68,7 +68,10 @@ def number(nodes: Iterable[Node], notes: Notes) -> None:
         is_part = node.kind == "heading" and "number" in node.data
         return 0 if is_part else AUDIENCES.index(audience), "id" not in node.data["options"]
 
-    for node, _, wanted in sorted(numbering.anchored, key=turn):
+    for node, audience, wanted in sorted(numbering.anchored, key=turn):
+        if audience == "pro" and "number" in node.data and "underlined" in node.data:
+            message = 'the "---" under this text makes it a heading, which the wall would publish'
+            notes.add(node.line, message, 'put an empty line before the "---", or write "## …"')
         anchor = own = node.data["options"].get("id")
         if own is not None and (own in taken or not re.fullmatch(r"[\w-]+", own)):
             message = f'the id "{own}" is taken, or is not letters, digits and hyphens'

@@ -159,7 +159,9 @@ def _details(kind: str, token: Token) -> dict[str, Any]:
         case "paragraph" if token.hidden:
             return {"tight": True}
         case "heading":
-            return {"level": int(token.tag[1]), "options": token.meta}
+            return {"level": int(token.tag[1]), "options": token.meta} | (
+                {"underlined": True} if token.markup == "-" else {}
+            )
         case "list" if token.tag == "ol":
             return {"start": token.attrs.get("start", 1)}
         case "th" | "td" if "style" in token.attrs:

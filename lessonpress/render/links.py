@@ -7,9 +7,9 @@ from markdown_it.common.normalize_url import normalizeLink
 from lessonpress.cache.blobs import digest
 from lessonpress.document import Node, plain
 from lessonpress.references import (
-    LINK_ATTRIBUTES,
     Destination,
     Mention,
+    is_link,
     label,
     link_key,
     mentions_in,
@@ -63,7 +63,7 @@ def _tag(node: Node, page: Fragment) -> str:
     mentions = iter(mentions_in(node, page.audience))
     words = [node.text]
     for name, text in node.data["attributes"].items():
-        if name in LINK_ATTRIBUTES and text:
+        if is_link(name, text):
             words.append(_attribute(name, _destination(next(mentions), page), page))
         else:
             words.append(name if text is None else f'{name}="{escape(text)}"')

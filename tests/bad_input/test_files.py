@@ -70,6 +70,7 @@ def test_however_it_is_saved_the_site_is_the_same(project):
         ('title: A\nsummary: "open\nminutes: 3', 3, "in quotes"),
         ("title: A\nuses:\n  a: b\n  a: c", 3, '"a" is given twice'),
         ("title: << '' >>", 2, "title is empty"),
+        ("title: A\nsummary: >\n  Text\n  access: pro", 5, "is indented"),
         ("title: A\n---\naccess: pro", 4, "below the front matter"),
     ],
 )
@@ -81,6 +82,11 @@ def test_a_slip_in_the_front_matter_is_named(front, line, said):
     ("written", "line", "said"),
     [
         ("# Title\n\n---\naccess: pro\n---", 7, "below the front matter"),
+        ("<!-- access: paid -->", 4, "below the front matter"),
+        ("::: pro\nPaid,\nall of it.\n---\nMore.\n:::", 5, "the wall would publish"),
+        ("Text.\nMore. <!-- a\n\nb -->", 5, "the rest would be published"),
+        ("<div>\n<!-- a\n\nb\n-->\n</div>", 5, "the rest would be published"),
+        ('<picture><source srcset="gone.png"></picture>', 4, 'no image "gone.png"'),
         ("- a\n-\xa0b", 5, 'non-breaking space follows "-"'),
         ("- a\n\xa0\xa0- b", 5, 'non-breaking space comes before "-"'),
         ("\t::: note\n\tText.\n\t:::", 4, "indented so far"),

@@ -48,6 +48,7 @@ def project(tmp_path_factory):
         ("<< 2 in by_depth >> << 2 not in by_depth >> << 3 in by_depth >>", "True False False"),
         ("<< 1 in by_price >> << by_price[1] >> << 2 in sweep.depth >>", "True 5 True"),
         ("<< .5 + train >> << '.5' >> << sum(by_price) >>", "0.8 .5 12"),
+        ("Access: Pro members get all. `<!--`\n\n`-->`", "Access: Pro members get all. <!-- -->"),
         ("```yaml\naccess: pro\n```", "access: pro"),
         ("<< (train - test) * 100:.1f >>", "20.0"),
         ("<< 0.1 + 0.2 >> << train / train >> << train - test >>", "0.3 1.0 0.2"),

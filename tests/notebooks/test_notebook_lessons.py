@@ -191,6 +191,10 @@ def test_blocks_span_cells_and_paid_cells_leak_nothing(project):
         ([prose("## Part\n\n---\naccess: pro\n---")], 'cell 2:4: "access" is below the front'),
         ([prose("## Part\naccess: pro")], 'cell 2:2: "access" is below the front matter'),
         ([raw("title: T\ndraft: true")], 'cell 2:2: "draft" is below the front matter'),
+        ([prose("draft: yes")], 'cell 2:1: "draft" is below the front matter'),
+        ([code("x = 1\n# ::: instructor")], 'cell 2:2: "::: instructor" protects nothing'),
+        ([code("%%markdown\n::: pro")], 'cell 2:2: "::: pro" protects nothing'),
+        ([code("# ---\n# access: pro\n# ---")], 'cell 2:2: "access" protects nothing'),
         ([code("took = %timeit -o 1 + 1")], "a timing differs on every build"),
     ],
 )

@@ -21,7 +21,7 @@
     element.after(note);
   }
 
-  for (const name of ["src", "poster"]) {
+  for (const name of ["src", "srcset", "poster", "data"]) {
     Lessonpress.widget(`[data-paid-${name}]`, async (element) => {
       const path = element.getAttribute(`data-paid-${name}`);
       try {

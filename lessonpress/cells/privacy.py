@@ -1,0 +1,32 @@
+"""What an author types to keep something private. Where it has no effect, it must be an error."""
+
+import re
+from collections.abc import Iterator
+
+_SETTING = re.compile(
+    r"""(?:<!--\s*)?(?P<key>access|draft)\s*:\s*["']?(?:pro|paid|premium|private|true|yes|on)["']?"""
+    r"\s*(?:#.*|-->.*)?",
+    re.IGNORECASE,
+)
+_SECTION = re.compile(r":::+\s*(?:pro|instructor)\b", re.IGNORECASE)
+
+
+def private_setting(line: str) -> str:
+    """The key, if the line is nothing but a setting such as `access: pro`."""
+    found = _SETTING.fullmatch(line.strip())
+    return found["key"] if found else ""
+
+
+def idle_in_code(source: str) -> Iterator[tuple[int, str, str]]:
+    """The line from 0, message and hint for each comment that is meant to protect a cell."""
+    is_markdown = source.lstrip().startswith("%%markdown")
+    for index, line in enumerate(source.split("\n")):
+        if not (is_markdown or line.lstrip().startswith("#")):
+            continue
+        words = line.lstrip("#| \t")
+        if section := _SECTION.match(words):
+            hint = "open the section in the lesson's Markdown, and show the cell inside it"
+            yield index, f'"{section[0]}" protects nothing in code', hint
+        elif key := private_setting(words):
+            hint = 'put it at the very top of the lesson\'s Markdown, between two "---" lines'
+            yield index, f'"{key}" protects nothing in code', hint
