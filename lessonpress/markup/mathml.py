@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from lessonpress.cache.scraps import remembered
 from lessonpress.document import Node
 from lessonpress.markup.macros import with_macros
+from lessonpress.markup.tex import REVEALED, supported
 from lessonpress.problems import Mistake
 
 if TYPE_CHECKING:
@@ -16,17 +17,6 @@ if TYPE_CHECKING:
 _FIRST_HOLE = 0xF0000  # a private-use plane, which no formula needs
 _HOLE = re.compile("<mi[^>]*>([\U000f0000-\U000fffff])</mi>|([\U000f0000-\U000fffff])")
 NUMBER = re.compile(r"[-−+]?[\d.,]+%?")
-_IGNORED = re.compile(r"\\(?:nonumber|notag|label\{[^}]*\})")
-_RENAMED = {"aligned": "align*", "eqnarray": "align*", "align": "align*"}
-# The converter lacks \arg, sets a lone \mathrm letter in italics, and leaves no room for a tag.
-_RESPELT = {
-    r"(?<=[\d\U000f0000-\U000fffff])%": r"\\%",  # right after a number it is no comment
-    r"\\operatorname\*": r"\\operatorname",
-    r"\\arg\s*\\(max|min)(?![A-Za-z])": r"\\operatorname{arg\1}",
-    r"\\arg(?![A-Za-z])": r"\\operatorname{arg}",
-    r"\\mathrm\s*\{([A-Za-z])\}": r"{\\rm \1}",
-    r"\\tag\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
-}
 _NOT_PUBLISHED = ("xmlns", "href", "style", "class", "id")
 _PAIRS = {"mfrac": 2, "msub": 2, "msup": 2, "msubsup": 3, "mroot": 2}
 
@@ -49,7 +39,7 @@ def _mathml(tex: str, display: bool) -> str:
     from lessonpress.markup.mathml_core import respell
 
     try:
-        element = convert_to_element(_supported(tex), display="block" if display else "inline")
+        element = convert_to_element(supported(tex), display="block" if display else "inline")
     except Exception as error:  # the library raises a class of its own for each fault, and others
         cause = re.sub(r"(?<!^)(?=[A-Z])", " ", type(error).__name__.removesuffix("Error")).lower()
         hint = "check its TeX; write \\$ for a dollar sign that starts no formula"
@@ -77,28 +67,15 @@ def _as_written(piece: Node) -> str:
     return "<<" if piece.kind == "unclosed" else piece.text
 
 
-def _supported(tex: str) -> str:
-    """Spell common commands and environments in the ways that the converter knows."""
-
-    def environment(match: re.Match[str]) -> str:
-        name = match[2]
-        if name == "equation":
-            return ""
-        return f"\\{match[1]}{{{_RENAMED.get(name, 'matrix')}}}"
-
-    for written, known in _RESPELT.items():
-        tex = re.sub(written, known, tex)
-    names = r"\\(begin|end)\{(aligned|eqnarray|align|equation|gathered|gather|multline)\*?\}"
-    return re.sub(names, environment, _IGNORED.sub("", tex))
-
-
 def _markup(element: "Element") -> str:
     # The library's own serialiser leaves `<` unescaped, so `\text{<b>}` would become a tag.
-    text = element.text or ""
-    if element.tag == "mi" and re.fullmatch(r"\\[A-Za-z]+", text):
+    text = (element.text or "").translate(REVEALED)
+    if element.tag in ("mi", "mo") and re.fullmatch(r"\\[A-Za-z]+", text):
         raise Mistake(f"this formula has an unknown command, {text}", "check its spelling")
     if len(element) < _PAIRS.get(element.tag, 0):
         raise Mistake("a command in this formula lacks an argument", "check \\frac, ^ and _")
+    if len(element) > _PAIRS.get(element.tag, len(element)):
+        raise Mistake("this formula has a script or argument that is unclear", "put it in braces")
     attributes = "".join(
         f' {name}="{escape(unescape(value))}"'
         for name, value in element.attrib.items()

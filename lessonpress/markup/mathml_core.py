@@ -8,6 +8,8 @@ import unicodedata
 from html import unescape
 from xml.etree.ElementTree import Element
 
+from latex2mathml.symbols_parser import convert_symbol
+
 _ROWS = ("mrow", "mtd", "msqrt", "mstyle")
 _SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
 _OPENING, _CLOSING = tuple("([{⟨⌊⌈"), tuple(")]}⟩⌋⌉!")
@@ -19,10 +21,14 @@ _ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯", "→": "→", "˙": "˙", "¨": "�
 
 
 def respell(element: Element) -> None:
+    if element.tag in (*_SCRIPTED, "mfrac", "mroot") and len(element) > 3:
+        _regroup(element)
     for child in element:
         respell(child)
     if element.text:
         element.text = unescape(element.text)
+    if element.get("minsize") and (code := convert_symbol(element.text or "")):
+        element.text = chr(int(code, 16))  # after \big, the converter leaves a command as it is
     if element.tag == "menclose":  # only Firefox knows it, so the stylesheet draws it everywhere
         element.tag, element.attrib = "mrow", {"data-notation": element.get("notation", "")}
     if element.tag in ("mi", "mn", "mo"):
@@ -39,6 +45,14 @@ def respell(element: Element) -> None:
         element.set("accent", "true")
     elif element.tag in _ROWS and len(element):
         element[:] = _lines(_spaced(_fenced(list(element))))
+
+
+def _regroup(element: Element) -> None:
+    """The converter gives a matrix or a binomial as three arguments, its brackets among them."""
+    for at in reversed(range(len(element) - 2)):
+        three = element[at : at + 3]
+        if [one.tag for one in three] in (["mo", "mtable", "mo"], ["mo", "mfrac", "mo"]):
+            element[at : at + 3] = [_element("mrow", three)]
 
 
 def _last(element: Element) -> str:

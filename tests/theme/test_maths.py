@@ -44,3 +44,18 @@ def test_boxes_and_every_rule_of_an_array_are_drawn(reader, project):
         return page.locator("math *").evaluate_all(f"{found}.map(one => one.textContent).join('')")
 
     assert (ruled("Right"), ruled("Bottom")) == ("xbeh", "xdef")
+
+
+def test_a_formula_says_what_its_tex_says(reader, project):
+    formulas = {
+        r"\begin{pmatrix} a \end{pmatrix}^{-1}": ["(a)", "−1"],
+        r"\binom{n}{k}^2": ["(nk)", "2"],
+        r"{\binom42}^{\sqrt23}": ["(42)", "23"],
+        r"{\text{if $x > 0$, 95\% \{n\_obs\}}}^2": ["if x>0, 95% {n_obs}", "2"],
+        r"{\Big\{ \big\langle a \\[4pt] b}^2": ["{⟨ab", "2"],
+    }
+    project.lesson("\n\n".join(f"$${tex}$$" for tex in formulas))
+    project.build()
+    powers = reader.open(project.site).locator("msup").all()
+    for power, parts in zip(powers, formulas.values(), strict=True):
+        expect(power.locator("> *")).to_have_text(parts)
