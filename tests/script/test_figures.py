@@ -168,3 +168,19 @@ def test_the_panels_of_a_pandas_histogram_are_spaced_to_fit(project):
     title = next(float(text.get("y")) for text in texts if text.text == "d")
     ticks = [float(text.get("y")) for text in texts if text.text.startswith("100")]
     assert title - min(ticks) > 10.5  # the title's own height
+
+
+@pytest.mark.parametrize(
+    ("plot", "is_backed"),
+    [
+        ("ax.imshow([[0, 1]]); ax.plot([0, 1], 'k', label='fit'); ax.legend()", True),
+        ("ax.bar(1, 1, color='k'); ax.figure.colorbar(ScalarMappable(cmap='Greys'), ax=ax)", True),
+        ("ax.imshow([[0, 1]]); ax.scatter(0, 0, edgecolor='k', label='row'); ax.legend()", False),
+    ],
+)
+def test_a_key_that_would_contradict_its_marks_stays_on_light_paper(project, plot, is_backed):
+    script = f"from matplotlib.cm import ScalarMappable\ndef plot(ax): {plot}\nsave_fig('a', plot)"
+    project.lesson("::: figure a\n:::", script)
+    project.build()
+    light, dark = (re.findall('="(#[0-9a-f]{6})"', svg(project, "a", t)) for t in ("light", "dark"))
+    assert (dark == [colours.PAPER[0], *light]) == is_backed

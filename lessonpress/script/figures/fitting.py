@@ -7,7 +7,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
+from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.figure import Figure
 
 from lessonpress.problems import Mistake
@@ -28,6 +28,21 @@ def _is_pale(colour: Any) -> bool:
 
 def has_own_paper(figure: Figure) -> bool:
     return not _is_pale(figure.get_facecolor())
+
+
+def needs_light_paper(figure: Figure) -> bool:
+    """A colour map is the same in both themes. A key and its marks must change alike, or not."""
+    plots = [ax for ax in figure.axes if ax.get_label() != "<colorbar>"]
+    if not any(ax.images or any(c.get_array() is not None for c in ax.collections) for ax in plots):
+        return len(plots) < len(figure.axes)  # the bar's colours were given to the marks by hand
+    legends = [*figure.legends, *filter(None, (ax.get_legend() for ax in plots))]
+    return any(_is_grey(handle) for legend in legends for handle in legend.legend_handles)
+
+
+def _is_grey(handle: Any) -> bool:
+    """Black and white would change places on dark paper."""
+    colour = getattr(handle, "get_facecolor", None) or getattr(handle, "get_color", list)
+    return any(row[3] and np.ptp(row[:3]) < 0.012 for row in to_rgba_array(colour()))
 
 
 def panel_colours(figure: Figure) -> set[str]:

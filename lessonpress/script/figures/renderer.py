@@ -15,6 +15,7 @@ from lessonpress.script.figures.fitting import (
     data_colours,
     for_the_page,
     has_own_paper,
+    needs_light_paper,
     panel_colours,
 )
 from lessonpress.script.figures.paint import Painter, face_and_edge
@@ -81,7 +82,9 @@ def draw(figure: Figure) -> tuple[bytes, bytes, int, int]:
         longest = max(width, height)
         # With a margin, as a legend or a boxed note may hang outside the figure.
         fills = Sheets(width, height, min(0.75, 500 / longest), margin=longest / 4)
-        painter = Painter(fills, data_colours(figure), panel_colours(figure), has_own_paper(figure))
+        backed = needs_light_paper(figure) and not has_own_paper(figure)
+        unchanged = backed or has_own_paper(figure)
+        painter = Painter(fills, data_colours(figure), panel_colours(figure), unchanged)
         renderer = Renderer(width, height, painter)
         figure.draw(renderer)
-    return renderer.settle().finish()
+    return renderer.settle().finish(backed)

@@ -12,6 +12,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 
 from lessonpress.cache.blobs import digest
+from lessonpress.script.figures.colours import PAPER
 
 Box = tuple[float, float, float, float]  # left, top, right and bottom, in points
 
@@ -92,12 +93,15 @@ class Drawing:
             return "", None
         return self.define(f'<clipPath id="{{}}">{shape}</clipPath>'), box
 
-    def finish(self) -> tuple[bytes, bytes, int, int]:
-        """Both documents, and their width and height in CSS pixels."""
+    def finish(self, backed: bool) -> tuple[bytes, bytes, int, int]:
+        """Both documents, and their size in CSS pixels. A `backed` dark one lies on light paper."""
         left, top, right, bottom = self._box if self._box[0] < inf else (0, 0, 0, 0)
         width = ceil((right - left + 2 * MARGIN) * PIXELS_PER_POINT)
         height = ceil((bottom - top + 2 * MARGIN) * PIXELS_PER_POINT)
         view = left - MARGIN, top - MARGIN, width / PIXELS_PER_POINT, height / PIXELS_PER_POINT
+        if backed:
+            whole = *view[:2], view[0] + view[2], view[1] + view[3]
+            self._themes[1].insert(0, f'<rect {placed(whole)} rx="3" fill="{PAPER[0]}"/>')
         opening = (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
             f'viewBox="{" ".join(map(number, view))}" font-family="{FONTS}" '
