@@ -40,6 +40,7 @@ LINE = np.arange(20_001.0)[:, None]
         ((STUMPS, ALL_X, ALL_Y), {"tree": 0}, "forest was fitted on 75 rows, and these 150"),
         ((STUMPS, X[::-1], Y[::-1]), {"tree": 0}, "in the same order"),
         ((STUMPS.estimators_[0], ALL_X.to_numpy(), ALL_Y), {}, "pass the forest"),
+        ((STUMPS.estimators_[0], X.to_numpy(), np.roll(Y, 1)), {}, "y is not the target"),
         ((WEIGHED, ALL_X, ALL_Y), {}, "fitted on 75 rows, and these 150"),
         ((WEIGHED, X, Y**2), {"sample_weight": WEIGHTS}, "y is not the target"),
         ((EVENED, X.iloc[:, :1], 1 - TWO), {}, "y is not the target"),

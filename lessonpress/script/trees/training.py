@@ -81,15 +81,19 @@ def known_weights(fitted: Fitted, y: Array, sample_weight: Any) -> Array | None:
     by_class = getattr(fitted.estimator, "class_weight", None)
     if fitted.bag and fitted.bag.by_class:
         return None
-    is_untold = sample_weight is None and not (fitted.bag or by_class)
-    # A lone leaf bears out any weights with the right sum.
-    if is_weighted(fitted) and (is_untold or fitted.estimator.tree_.node_count == 1):
-        return None
+    if is_weighted(fitted) and fitted.estimator.tree_.node_count == 1:
+        return None  # a lone leaf bears out any weights with the right sum
+    drawn = fitted.bag.drawn if fitted.bag else None
+    if is_weighted(fitted) and sample_weight is None and not (fitted.bag or by_class):
+        if not isinstance(seed := fitted.estimator.random_state, int):
+            return None
+        # It may be `forest.estimators_[0]`, whose rows a forest draws from the tree's own seed.
+        drawn = np.random.RandomState(seed).randint(0, len(y), len(y))
     weights = np.ones(len(y)) if sample_weight is None else np.ravel(sample_weight).astype(float)
     if len(weights) != len(y):
         return None
-    if fitted.bag:
-        weights = weights * np.bincount(fitted.bag.drawn, minlength=len(y))[: len(y)]
+    if drawn is not None:
+        weights = weights * np.bincount(drawn, minlength=len(y))[: len(y)]
     if by_class:
         with suppress(ValueError):  # y lacks one of its classes
             weights = weights * compute_sample_weight(by_class, y)
