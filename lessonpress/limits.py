@@ -10,7 +10,7 @@ EXPRESSION_CHARACTERS = 1_000
 FORMULA_CHARACTERS = 20_000
 FORMAT_WIDTH = 100
 POWER_BITS = 4_096  # of a whole number that a placeholder works out
-JOINED_LENGTH = 1_000_000  # of texts or lists that a placeholder adds
+JOINED_LENGTH = 1_000_000  # of texts that a placeholder adds
 SLIDER_STATES = 1_000
 PROBLEMS = 500  # in one file
 

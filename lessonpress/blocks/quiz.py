@@ -3,6 +3,7 @@
 Its children become one `question`, its `option`s (a label, then feedback) and one `explanation`.
 """
 
+import math
 import re
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from lessonpress.problems import Mistake
 from lessonpress.scope import Scope
 from lessonpress.templating.fragment import Fragment
 
+_NOISE = 1e-9
 _BOX = re.compile(r"\[(\s?|[xX])\](?:\s+|$)")
 _OPTIONS = 'list the options as "- [x] right" and "- [ ] wrong"'
 
@@ -94,6 +96,11 @@ def _resolve_typed(node: Node, scope: Scope) -> Node:
         raise Mistake(f'the answer "{expression}" is too large to check', "ask for a larger unit")
     tolerance = number_option(node, scope, "tolerance")
     if tolerance is None:
+        if 0 < abs(answer) < _NOISE:
+            message = f'the answer "{expression}" is {shown}, which may be zero with rounding noise'
+            raise Mistake(message, "give a tolerance, such as tolerance=0.001")
+        if math.isclose(answer, round(answer), rel_tol=1e-12):
+            answer = type(answer)(round(answer))
         tolerance = 0 if answer == round(answer) else abs(answer) / 100
     # The fewest decimals that the quiz itself would accept, and one more to spare.
     for decimals in range(12):

@@ -1,6 +1,7 @@
 """`::: slider KEY by=COLUMN`: the body once for each recorded row, chosen with a slider."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from lessonpress import limits
 from lessonpress.blocks.options import check_column, option, recorded_rows
 from lessonpress.cache.blobs import digest
 from lessonpress.document import Node
-from lessonpress.expressions.formats import check_format, show
+from lessonpress.expressions.formats import check_format, is_number, show
 from lessonpress.expressions.picks import Row
 from lessonpress.notes import Notes
 from lessonpress.problems import Mistake, listed
@@ -31,8 +32,9 @@ def resolve(node: Node, scope: Scope) -> Node:
     for row in rows:
         check_column(node, by, row)
     spec = check_format(option(node, scope, "format"))
-    labels = [_label(row[by], spec, by) for row in rows]
-    start = _start(option(node, scope, "start"), labels, [_label(row[by], "", by) for row in rows])
+    stops = _stops([row[by] for row in rows])
+    labels = [_label(stop, spec, by) for stop in stops]
+    start = _start(option(node, scope, "start"), labels, stops)
     states, before = [], len(scope.notes.problems)
     for row, label in zip(rows, labels, strict=True):
         body = scope.having(row=Row(row)).fill(node.children)
@@ -70,15 +72,25 @@ def render(node: Node, page: Fragment) -> str:
     )
 
 
-def _label(value: Any, spec: str, by: str) -> str:
+def _stops(values: list[Any]) -> list[Any]:
+    """A DataFrame keeps the depths 1, 2 and None as 1.0, 2.0 and NaN."""
+    stops = [None if value != value else value for value in values]
+    if None in stops and all(stop is None or (is_number(stop) and stop % 1 == 0) for stop in stops):
+        return [stop and int(stop) for stop in stops]
+    return stops
+
+
+def _label(stop: Any, spec: str, by: str) -> str:
     # Unlike in a sentence, None has a meaning here: `max_depth=None`.
-    return "None" if value is None else show(value, spec, f'the column "{by}"')
+    return "None" if stop is None else show(stop, spec, f'the column "{by}"')
 
 
-def _start(wanted: str, labels: list[str], values: list[str]) -> int:
-    for spellings in (labels, values):
+def _start(wanted: str, labels: list[str], stops: list[Any]) -> int:
+    for spellings in (labels, [_label(stop, "", "") for stop in stops]):
         if wanted in spellings:
             return spellings.index(wanted)
+    with suppress(ValueError):
+        return stops.index(float(wanted))
     if wanted:
         raise Mistake(f'the slider has no row "{wanted}" to start at', f"it has {listed(labels)}")
     return 0

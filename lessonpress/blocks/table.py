@@ -87,11 +87,13 @@ def _is_missing(value: Any) -> bool:
 
 def _formats(values: list[Any]) -> list[str]:
     floats = [value for value in values if isinstance(value, float) and not _is_missing(value)]
-    if not any(0 < abs(number) < 10**-_MOST_DECIMALS for number in floats):
-        return [_shared_format(floats)] * len(values)
-    # With fixed decimals, the smallest would read as zero.
-    shared = _shared_format([number for number in floats if abs(number) >= 1])
-    return [".3g" if isinstance(value, float) and abs(value) < 1 else shared for value in values]
+    # With fixed decimals, a tiny value would read as zero.
+    small = 1 if any(0 < abs(number) < 10**-_MOST_DECIMALS for number in floats) else 0
+    shared = _shared_format([number for number in floats if abs(number) >= small])
+    return [
+        "" if not isinstance(value, float) else ".3g" if abs(value) < small else shared
+        for value in values
+    ]
 
 
 def _shared_format(floats: list[float]) -> str:

@@ -11,16 +11,8 @@ class Row(dict[str, Any]):
     """It holds its label, which pandas would leave out of a sum."""
 
 
-class Labels:
-    """A dict's keys, which are recorded as text: 3 must find "3", or "3.0"."""
-
-    def __init__(self, items: dict[str, Any]) -> None:
-        self._items = items
-
-    def find(self, label: Any) -> str | None:
-        is_whole = type(label) in (int, float) and label % 1 == 0
-        spellings = (str(label), *((f"{int(label)}", f"{int(label)}.0") if is_whole else ()))
-        return next((key for key in spellings if key in self._items), None)
-
-    def __contains__(self, label: Any) -> bool:
-        return self.find(label) is not None
+def find_label(items: dict[str, Any], label: Any) -> str | None:
+    """Keys are recorded as text, so 3 must find "3", or "3.0"."""
+    is_whole = type(label) in (int, float) and label % 1 == 0
+    spellings = (str(label), *((f"{int(label)}", f"{int(label)}.0") if is_whole else ()))
+    return next((key for key in spellings if key in items), None)

@@ -5,27 +5,30 @@ from functools import lru_cache, reduce
 from typing import Any
 
 from jinja2 import StrictUndefined, Undefined, nodes
-from jinja2.compiler import CodeGenerator, Frame, operators
+from jinja2.compiler import CodeGenerator, Frame
 from jinja2.environment import TemplateExpression
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
 from lessonpress import limits
+from lessonpress.expressions.comparisons import compare
 from lessonpress.expressions.functions import FUNCTIONS
-from lessonpress.expressions.picks import Column, Labels, Row
+from lessonpress.expressions.picks import Column, Row, find_label
 from lessonpress.expressions.syntax import function_name, lookup_steps, names_in, read_expression
 from lessonpress.problems import Mistake, listed, nearest
 
 
 class _Compiler(CodeGenerator):
-    """`in` is the one operator that the sandbox cannot intercept."""
+    """Comparisons are the only operators that the sandbox cannot intercept."""
 
-    def visit_Operand(self, node: nodes.Operand, frame: Frame) -> None:
-        if node.op not in ("in", "notin"):
-            return super().visit_Operand(node, frame)
-        self.write(f" {operators[node.op]} environment.members(")
+    def visit_Compare(self, node: nodes.Compare, frame: Frame) -> None:
+        self.write("environment.compare(")
         self.visit(node.expr, frame)
-        return self.write(")")
+        for operand in node.ops:
+            self.write(f", ({operand.op!r}, ")
+            self.visit(operand.expr, frame)
+            self.write(")")
+        self.write(")")
 
 
 class _Sandbox(SandboxedEnvironment):
@@ -33,16 +36,14 @@ class _Sandbox(SandboxedEnvironment):
 
     intercepted_binops = frozenset({"+", "*", "**", "%"})
     code_generator_class = _Compiler
-
-    def members(self, obj: Any) -> Any:
-        return Labels(obj) if isinstance(obj, dict) else obj
+    compare = staticmethod(compare)
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         return self.getitem(obj, attribute)
 
     def getitem(self, obj: Any, argument: Any) -> Any:
         if isinstance(obj, dict):
-            if (key := Labels(obj).find(argument)) is None:
+            if (key := find_label(obj, argument)) is None:
                 hint = nearest(str(argument), obj, f"there are {listed(obj)}")
                 raise Mistake(f'there is no item "{argument}"', hint)
             return obj[key]
@@ -60,9 +61,12 @@ class _Sandbox(SandboxedEnvironment):
         return Row(item) if isinstance(item, dict) else item
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        if operator == "+" and isinstance(left, str | list | tuple) and type(left) is type(right):
+        if operator == "+" and isinstance(left, str) and isinstance(right, str):
             if len(left) + len(right) > limits.JOINED_LENGTH:
                 raise Mistake(f"this sum is longer than the limit of {limits.JOINED_LENGTH:,}")
+        elif isinstance(left, list | dict) or isinstance(right, list | dict):
+            # Python would join two lists end to end, where pandas adds them row by row.
+            raise Mistake(f'"{operator}" cannot work on several values', "do that in the script")
         elif not (isinstance(left, int | float) and isinstance(right, int | float)):
             raise Mistake(f'"{operator}" needs a number on each side', "record numbers as numbers")
         if _bits(operator, left, right) > limits.POWER_BITS:

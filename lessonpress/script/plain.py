@@ -111,7 +111,8 @@ class _Copier:
             return self._rows(value, depth)
         if isinstance(value, pandas.Series):
             items = self._column(value, depth)
-            if _is_row_numbers(value.index):
+            # The labels of value_counts() are classes, even when they happen to run 0, 1, 2.
+            if _is_row_numbers(value.index) and str(value.name) not in ("count", "proportion"):
                 return items
             return dict(zip(self._names(self._column(value.index, depth)), items, strict=True))
         if isinstance(value, pandas.Index | pandas.api.extensions.ExtensionArray):

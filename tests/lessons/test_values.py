@@ -22,6 +22,8 @@ SCRIPT = """
     record("by_price", {1.0: 5, 2.5: 7})
     record("tests", [{"(0, 18]": 1470.0}, {"(0, 18]": 6502.93}, {"(0, 18]": 7e-10}])
     record("limits", [{"depth": 1, "n": 2}, {"depth": None, "n": 9}])
+    record("mixed", {"year": 1912, "age": 29.7})
+    record("framed", [{"depth": 1.0, "c": 0.1}, {"depth": float("nan"), "c": 1.0}])
     record("odd", "R&D \\\\ *new* <b> a|b << one >> $x$")
     record("nothing", None)
     record("unknown", float("nan"))
@@ -47,6 +49,7 @@ def project(tmp_path_factory):
         ("<< sweep[0].items >> << sweep[0].class >> << by_depth[2] >>", "three 2 twig"),
         ("<< 2 in by_depth >> << 2 not in by_depth >> << 3 in by_depth >>", "True False False"),
         ("<< 1 in by_price >> << by_price[1] >> << 2 in sweep.depth >>", "True 5 True"),
+        ("<< 1 < lo < hi >> << 1 < hi < lo >> << sweep.depth == [1, 2, 3] >>", "True False True"),
         ("<< .5 + train >> << '.5' >> << sum(by_price) >>", "0.8 .5 12"),
         ("Access: Pro members get all. `<!--`\n\n`-->`", "Access: Pro members get all. <!-- -->"),
         ("```yaml\naccess: pro\n```", "access: pro"),
@@ -155,7 +158,15 @@ def test_uses_reads_another_lessons_records(project):
         ("<< 9**9**9 >>", "limit"),
         ("<< odd * 10**12 >>", "needs a number"),
         ("<< one:999999999999 >>", "limit"),
-        ("<< assert unknown != 1 >>", "claim is false"),
+        ("<< assert unknown != 1 >>", "compares NaN"),
+        ("<< assert not -unknown < 1 >>", "compares NaN"),
+        ("<< assert sweep.depth > sweep.test >>", "several values cannot be compared"),
+        ("<< assert sweep.depth != 2 >>", "several values cannot be compared"),
+        ("<< assert baseline_pct != 0.865 >>", "is compared with a number"),
+        ("<< max(sweep.depth + sweep.test) >>", "cannot work on several values"),
+        ('<< assert "depth" not in sweep >>', "claim is false"),
+        ('<< assert "(0," not in tests >>', "only the start of the label"),
+        ("$\\pmod{n}^2$", "put it in braces"),
         ('<< assert (one < 0, "why") >>', "checks nothing"),
         ('<< assert baseline_pct < "9%" >>', "orders text"),
         ("[click](<< attack >>)", "a link cannot lead to"),
@@ -173,6 +184,7 @@ def test_a_bad_placeholder_names_its_line_and_cause(project, written, said):
     ("table", "cells"),
     [
         ('tests columns="(0, 18] as Child"', ["Child", "1470.00", "6502.93", "7e-10"]),
+        ("mixed", ["name", "value", "year", "1912", "age", "29.7"]),
         ('by_depth columns="name as Depth, value"', ["Depth", "value", "1", "stump", "2", "twig"]),
     ],
 )
@@ -188,6 +200,21 @@ def test_a_slider_may_stop_at_none_and_knows_its_rows(project):
     assert "9 leaves" in project.text()
     project.lesson("::: slider limits by=depth\n<< max(row) >>\n:::", SCRIPT)
     assert "would take in its label" in project.fails()
+
+
+@pytest.mark.parametrize("options", ["by=depth start=None", "by=c start=1"])
+def test_a_slider_reads_floats_as_they_were_typed(project, options):
+    project.lesson(f"::: slider framed {options}\nAt << row.c >>.\n:::", SCRIPT)
+    project.build()
+    assert "At 1.0." in project.text()
+
+
+def test_rounding_noise_does_not_decide_a_quiz(project):
+    project.lesson('::: quiz answer="0.07 * 10000"\nHow many?\n:::', SCRIPT)
+    project.build()
+    assert re.search(r'data-tolerance="0(\.0)?"', project.prose())
+    project.lesson('::: quiz answer="0.1 + 0.2 - 0.3"\nHow much?\n:::', SCRIPT)
+    assert "zero with rounding noise" in project.fails()
 
 
 def test_a_false_claim_quotes_its_sentence_and_values(project):
