@@ -1,7 +1,7 @@
 """What a cell does to the script's names, as far as reading its code can tell."""
 
 import ast
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from lessonpress.results import NUMPY_RANDOM, PYTHON_RANDOM
@@ -48,7 +48,7 @@ def uses(node: ast.AST) -> Iterator[Use]:
             yield from _unbound(list(_all(*ast.iter_child_nodes(node))))
         case ast.Assign(targets, value):
             yield from uses(value)
-            random = isinstance(value, ast.Call) and _called(value) in _GENERATORS
+            random = isinstance(value, ast.Call) and called(value) in _GENERATORS
             within: tuple[str, ...] = (value.id,) if isinstance(value, ast.Name) else ()
             for use in _all(*targets):
                 later = (Use("change", use.name),) if random else ()
@@ -82,7 +82,7 @@ def _all(*nodes: ast.AST) -> Iterator[Use]:
         yield from uses(node)
 
 
-def _called(call: ast.Call) -> str:
+def called(call: ast.Call) -> str:
     return str(getattr(call.func, "attr", getattr(call.func, "id", "")))
 
 
@@ -95,7 +95,7 @@ def _effects(call: ast.Call) -> Iterator[Use]:
         if method == "seed":
             yield Use("bind", shared)
         elif method not in _GENERATORS:
-            yield from _altered(shared)
+            yield from altered(shared)
     elif method in _CHANGING or any(keyword.arg == "inplace" for keyword in call.keywords):
         yield from _changed(owner)
 
@@ -104,10 +104,10 @@ def _changed(target: ast.expr) -> Iterator[Use]:
     while isinstance(target, ast.Attribute | ast.Subscript):
         target = target.value
     if isinstance(target, ast.Name):
-        yield from _altered(target.id)
+        yield from altered(target.id)
 
 
-def _altered(name: str) -> tuple[Use, Use]:
+def altered(name: str) -> tuple[Use, Use]:
     return Use("read", name), Use("change", name)
 
 
@@ -126,51 +126,3 @@ def _unbound(
     bound = {use.name for use in found if use.action == "bind"}
     local = {*own, *bound} - {*SHARED_RANDOM, *shared}
     return tuple(use for use in found if use.name not in local)
-
-
-def borrowed(
-    modules: dict[int, ast.Module], absent: set[int], draws: Mapping[int, Iterable[str]]
-) -> Iterator[tuple[int, int, str]]:
-    """Each time that a cell reads what an absent cell left: that cell, the absent one, the name."""
-    left_by: dict[str, int] = {}
-    replaced: dict[str, int | None] = {}  # whose value the last binding of each name replaced
-    imported: set[tuple[str, str]] = set()  # by the cells that stay
-    bindings: dict[str, Use] = {}
-    is_seeded = False  # until then, the shared numbers differ on every run anyway
-    for number, module in modules.items():
-        is_seeded = is_seeded or _seeds(module)
-        drawn = [name for name in draws.get(number, ()) if is_seeded or name not in SHARED_RANDOM]
-        found = [*uses(module), *(use for name in drawn for use in _altered(name))]
-        for use in _carried_out(found, bindings, set()):
-            if use.action == "read":
-                if number not in absent and use.name in left_by:
-                    yield number, left_by[use.name], use.name
-            elif use.action == "doubt":
-                if number not in absent and (lender := replaced.get(use.name)) is not None:
-                    left_by[use.name] = lender
-            elif use.action == "change" and bindings.get(use.name, use).imported:
-                continue  # `np.sort(x)` and `plt.rcParams.update(…)` change no number
-            elif number in absent:
-                if (use.name, use.imported) not in imported:
-                    left_by[use.name] = number
-            elif use.action == "bind":
-                replaced[use.name] = left_by.pop(use.name, None)
-                imported |= {(use.name, use.imported)} if use.imported else set()
-
-
-def _seeds(module: ast.Module) -> bool:
-    """As `np.random.seed(0)` does, or a helper's `set_seed(0)`."""
-    return any("seed" in _called(node) for node in ast.walk(module) if isinstance(node, ast.Call))
-
-
-def _carried_out(found: Iterable[Use], bindings: dict[str, Use], open_: set[str]) -> Iterator[Use]:
-    """The uses, with those of each function wherever it is named, and of each object's holders."""
-    for use in found:
-        yield use
-        if use.action == "bind":
-            bindings[use.name] = use
-        elif use.name in bindings and use.name not in open_ and use.action != "doubt":
-            bound = bindings[use.name]
-            holders = (Use("change", name) for name in bound.within if name in bindings)
-            more = bound.later if use.action == "read" else holders
-            yield from _carried_out(more, bindings, open_ | {use.name})

@@ -7,9 +7,10 @@ from typing import Literal
 from lessonpress.cache.blobs import Shelf
 from lessonpress.cells.source import heading
 from lessonpress.document import Node
+from lessonpress.download.borrowing import borrowed
 from lessonpress.download.cells import ScriptCell, runnable, script_cells, syntax
 from lessonpress.download.jobs import Code, CodeJob, Selection
-from lessonpress.download.names import SHARED_RANDOM, borrowed
+from lessonpress.download.names import SHARED_RANDOM
 from lessonpress.download.needs import Mentions, find_needs
 from lessonpress.problems import Problem
 from lessonpress.results import Results

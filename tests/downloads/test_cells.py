@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.downloads import downloaded, everything, sources
 
+from lessonpress.download.borrowing import borrowed
 from lessonpress.download.jobs import Code
-from lessonpress.download.names import borrowed
 from lessonpress.download.weaving import Spot, mark, weave
 
 FRONT = "title: One\ndownload: true"
