@@ -86,8 +86,9 @@ class Glimpses(Struct, frozen=True):
     listed: tuple[str, ...] = ()  # in a folder that it listed or globbed
 
 
-# The code cells, from 1, that opened, looked for or listed each of the project's files and folders.
-Touches = dict[str, tuple[int, ...]]
+# Who opened, looked for or listed each of the project's files and folders: code cells, by their
+# number from 1, and helpers that did so while they were imported, by their path.
+Touches = dict[str, tuple[int | str, ...]]
 
 
 class Run(Struct, frozen=True):

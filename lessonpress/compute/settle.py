@@ -30,7 +30,7 @@ class Settlement:
         self._reads: set[str] = set()
         self._looks = {(kind, name) for kind, name, _ in journal if kind in ("seen", "listing")}
         self._cell = 0
-        self._touches: dict[str, list[int]] = defaultdict(list)
+        self._touches: dict[str, list[int | str]] = defaultdict(list)
         self._made: set[str] = set()  # up to the line in hand
         self._makes = {name for kind, name, _ in journal if kind == "made"}
         self._written = {name for kind, name, _ in journal if kind in ("made", "changed")}
@@ -70,8 +70,11 @@ class Settlement:
         return Glimpses(inputs(probed), inputs(listed))
 
     def touches(self) -> Touches:
-        named = (item for item in self._touches.items() if not _UNNAMEABLE.search(item[0]))
-        return {name: tuple(dict.fromkeys(cells)) for name, cells in sorted(named)}
+        return {
+            name: tuple(dict.fromkeys(users))
+            for name, users in sorted(self._touches.items())
+            if not _UNNAMEABLE.search(" ".join([name, *map(str, users)]))
+        }
 
     def add(self, kind: str, name: str = "") -> str:
         if _UNNAMEABLE.search(name):
@@ -86,6 +89,9 @@ class Settlement:
                 self._cell = int(name)
             case "touch":
                 self._touches[name].append(self._cell)
+            case "brings":
+                helper, _, touched = name.partition("\0")
+                self._touches[touched].append(helper)
             case "made":
                 self._made.add(name)
             case "code" | "read" | "seen" | "listing" | "modules" if not self._is_own(name):

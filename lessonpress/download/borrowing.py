@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator, Mapping
 
 from lessonpress.download.names import SHARED_RANDOM, Use, altered, called, uses
+from lessonpress.results import NUMPY_RANDOM, PYTHON_RANDOM
 
 
 def borrowed(
@@ -44,6 +45,8 @@ def _seeds(module: ast.Module) -> bool:
 def _carried_out(found: Iterable[Use], bindings: dict[str, Use], open_: set[str]) -> Iterator[Use]:
     """The uses, with those of each function wherever it is named, and of each object's holders."""
     for use in found:
+        if use.name == PYTHON_RANDOM and "numpy" in bindings.get("random", use).imported:
+            use = use._replace(name=NUMPY_RANDOM)  # after `from numpy import random`
         yield use
         if use.action == "bind":
             bindings[use.name] = use

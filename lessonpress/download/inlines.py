@@ -115,7 +115,7 @@ class Inlines:
     def _tag(self, node: Node) -> str:
         mentions, words = iter(mentions_in(node, self.audience)), [node.text]
         for name, value in node.data["attributes"].items():
-            if is_link(name, value):
+            if is_link(node, name):
                 to = self._destination(next(mentions))
                 value = self._source(to) if node.text == "img" else self._href(to)
                 if not value:

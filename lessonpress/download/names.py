@@ -1,6 +1,7 @@
 """What a cell does to the script's names, as far as reading its code can tell."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
@@ -11,6 +12,7 @@ _CHANGING = {"fit", "partial_fit", "fit_transform", "fit_predict", "set_params",
 _CHANGING |= {"append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse", "add"}
 _CHANGING |= {"update", "setdefault", "discard", "fill", "resize"}
 _GENERATORS = {"default_rng", "RandomState", "Random", "Generator"}
+_RESEEDS = re.compile(r"(set|fix|reset)_\w*seeds?|seed_(all|everything)|reseed")
 SHARED_RANDOM = (PYTHON_RANDOM, NUMPY_RANDOM)
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -55,12 +57,14 @@ def uses(node: ast.AST) -> Iterator[Use]:
                 yield use._replace(later=later, within=within)
         case ast.AnnAssign(target, _, value) | ast.NamedExpr(target, value) if value:
             yield from uses(ast.Assign([target], value))
+        case ast.AugAssign(ast.Name(name), _, value):  # a number's other names keep their value
+            yield from (*uses(value), Use("read", name), Use("bind", name))
         case ast.AugAssign(target, _, value):
             yield from (*uses(value), *_changed(target))
         case ast.For():
-            holders = list(uses(node.iter))
-            within = tuple(use.name for use in holders)
-            yield from (*holders, *(use._replace(within=within) for use in uses(node.target)))
+            within = tuple(_holders(node.iter))
+            yield from uses(node.iter)
+            yield from (use._replace(within=within) for use in uses(node.target))
             yield from _all(*node.body, *node.orelse)
         case ast.If(test, body, orelse):
             branches = list(_all(*body)), list(_all(*orelse))
@@ -82,11 +86,25 @@ def _all(*nodes: ast.AST) -> Iterator[Use]:
         yield from uses(node)
 
 
+def _holders(items: ast.expr) -> Iterator[str]:
+    """The names whose objects a loop goes through, or that hold them."""
+    match items:
+        case ast.Name(name):
+            yield name
+        case ast.Call(ast.Attribute(owner, "items" | "values")):
+            yield from _holders(owner)
+        case ast.Call(ast.Name("zip" | "enumerate"), parts) | ast.List(parts) | ast.Tuple(parts):
+            for part in parts:
+                yield from _holders(part)
+
+
 def called(call: ast.Call) -> str:
     return str(getattr(call.func, "attr", getattr(call.func, "id", "")))
 
 
 def _effects(call: ast.Call) -> Iterator[Use]:
+    if _RESEEDS.fullmatch(called(call)):
+        yield from (Use("bind", shared) for shared in SHARED_RANDOM)
     if not isinstance(call.func, ast.Attribute):
         return
     owner, method = call.func.value, call.func.attr

@@ -22,6 +22,7 @@ _BY_WORD = {
 _BY_SUFFIX = {".xlsx": "openpyxl", ".xls": "xlrd", ".parquet": "pyarrow", ".feather": "pyarrow"}
 _SUFFIXED = re.compile(r".*\.\w+")
 _FOLDER = re.compile(r"(\./)?[\w-]{1,40}(/[\w-]{1,40}){0,5}")
+_CACHING = {"cache", "lru_cache"}
 _NOT_NEEDED = ("matplotlibrc",)  # it changes only how figures look
 
 
@@ -58,7 +59,9 @@ class Mentions:
     def names(self, path: str) -> bool:
         file = PurePosixPath(path)
         imported = any(_short_name(path) in name.split(".") for name in self.imports)
-        return file.name in self.path_parts or (file.suffix == ".py" and imported)
+        # A cached `load("train")` opens train.csv only for the first cell that asks.
+        spellings = (file.name, file.stem) if self.words & _CACHING else (file.name,)
+        return not self.path_parts.isdisjoint(spellings) or (file.suffix == ".py" and imported)
 
     def _add_file(self, text: str) -> None:
         folder, _, name = text.replace("\\", "/").rpartition("/")
@@ -69,8 +72,7 @@ class Mentions:
 
 def find_needs(job: CodeJob, kept: Mentions, absent: set[int], shelf: Shelf) -> Needs:
     """What only the `absent` cells touched stays behind. `kept` gains the helpers that go."""
-    behind = {path for path, cells in job.touches.items() if absent.issuperset(cells)}
-    reads = _reads(job.reads, behind, kept, shelf)
+    reads, behind = _reads(job, absent, kept, shelf)
     probed = [one for one in job.probed if one.path not in behind]
     files = (*reads, *(one for one in probed if one.digest not in NO_CONTENT))
     files = tuple(file for file in files if file.path not in _NOT_NEEDED)
@@ -99,20 +101,36 @@ def _listed(listed: Sequence[Blob], behind: set[str], kept: Listings) -> list[Bl
     return [one for one in found if not kept.patterns or kept.shows(one.path)]
 
 
-def _reads(reads: Sequence[Blob], behind: set[str], kept: Mentions, shelf: Shelf) -> list[Blob]:
-    """Python imports a module once, and a helper may cache: so what kept code names goes too."""
-    going: list[Blob] = []
-    found = [file for file in reads if file.path not in behind]
-    # Such a name is explained already, and does not mean its namesake in solutions/.
-    explained = {_short_name(file.path) for file in found}
-    rest = [one for one in reads if one.path in behind and _short_name(one.path) not in explained]
-    while found := found + [file for file in rest if kept.names(file.path)]:
+def _reads(
+    job: CodeJob, absent: set[int], kept: Mentions, shelf: Shelf
+) -> tuple[list[Blob], set[str]]:
+    """The files that were read and go, and every path that stays behind.
+
+    Python imports a module once, and a helper may cache: so what kept code names goes too.
+    """
+    going: dict[str, Blob] = {}
+    explained: set[str] | None = None
+    while True:
+        behind = {
+            path
+            for path, users in job.touches.items()
+            if not any(one in going if isinstance(one, str) else one not in absent for one in users)
+        }
+        if explained is None:  # such a name does not mean its namesake in solutions/
+            explained = {_short_name(path) for path in job.touches.keys() - behind}
+        found = [
+            file
+            for file in job.reads
+            if file.path not in going
+            if file.path not in behind
+            or (_short_name(file.path) not in explained and kept.names(file.path))
+        ]
+        if not found:
+            return sorted(going.values(), key=lambda file: file.path), behind
         for file in found:
+            going[file.path] = file
             if file.path.endswith(".py"):
                 kept.add(syntax(shelf.get(file).decode("utf-8-sig", "replace")))
-        going += found
-        rest, found = [file for file in rest if file not in found], []
-    return sorted(going, key=lambda file: file.path)
 
 
 def _short_name(path: str) -> str:

@@ -13,6 +13,7 @@ from lessonpress.problems import Mistake
 from lessonpress.results import Record
 from lessonpress.script import session
 from lessonpress.script.plain import SMALLER, plain
+from lessonpress.script.watch.callers import is_being_reimported
 
 T = TypeVar("T")
 
@@ -23,7 +24,7 @@ RESERVED |= {"in", "is", "assert"}
 
 def record(key: str, value: T) -> T:
     """Make `value` available to the lesson as `<< key >>`, and return it."""
-    if session.is_being_reimported():
+    if is_being_reimported():
         return value
     _check_key(key)
     snapshot = plain(value, key)

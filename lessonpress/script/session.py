@@ -38,9 +38,3 @@ def current(function: str) -> Session | None:
             f"return the value from the worker, and call {function}() in the script itself",
         )
     return None
-
-
-def is_being_reimported() -> bool:
-    """A spawned worker runs the script's top level again, only to find its functions."""
-    workers = sys.modules.get("multiprocessing")
-    return bool(workers and getattr(workers.current_process(), "_inheriting", False))

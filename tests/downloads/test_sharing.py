@@ -198,6 +198,16 @@ def test_a_broken_lesson_is_reported_as_it_would_be_without_a_download(project):
     assert '"nope"' in printed and "ZeroDivisionError" in printed and ".ipynb" not in printed
 
 
+SPAWNING = """
+import multiprocessing
+if __name__ == "__main__":
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        pool.map(abs, [1])
+"""
+POOLED = """
+from joblib import Parallel, delayed
+Parallel(2)(delayed(lambda n: open(f"lessons_compute/week{n}.csv").read())(1) for _ in range(9))
+"""
 LOADER = """
 import functools, glob, os
 @functools.cache
@@ -220,12 +230,19 @@ def load(name):
         ),
         ("import solutions.helpers", "import helpers", ["helpers.py"]),
         ("import helpers", "import helpers", ["helpers.py"]),
+        ("load('week1')", "load('week1')  # from the cache", ["week1.csv"]),
+        ("import helpers", "import inspect\ninspect.stack()", []),
+        ("import eager", "import eager", ["a/b.csv", "eager.py"]),
+        ("load('answers')", SPAWNING, []),
+        (POOLED, POOLED, ["week1.csv"]),
     ],
 )
 def test_a_file_that_only_the_instructor_uses_stays_behind(project, first, last, shared):
     for name in ("week1.csv", "answers.csv", "a/b.csv", "helpers.py"):
         project.write(f"lessons_compute/{name}", "")
         project.write(f"lessons_compute/solutions/{name}", "")
+    eager = "import glob\ndata = [open(name).read() for name in glob.glob('lessons_compute/a/*')]"
+    project.write("lessons_compute/eager.py", eager)
     script = f"{LOADER}# %%\n#| label: marking\n{first}\n# %%\n{last}"
     body = "::: instructor\n::: cell marking\n:::\n:::"
     project.lesson(body, script, front=f"{FRONT}\nshare: ['**/*']")

@@ -10,6 +10,7 @@ from lessonpress.problems import Mistake
 from lessonpress.script import session
 from lessonpress.script.figures.finished import figure_of, is_blank, shelved
 from lessonpress.script.figures.style import SIZE, STYLE
+from lessonpress.script.watch.callers import is_being_reimported
 
 if TYPE_CHECKING:
     import matplotlib.axes
@@ -26,7 +27,7 @@ def save_fig(
     figsize: tuple[float, float] | None = None,
 ) -> None:
     """Make a figure for `::: figure name`: `plot(ax)` draws it, or `plot` is a finished Figure."""
-    if session.is_being_reimported():
+    if is_being_reimported():
         return
     _check_name(name)
     import matplotlib.pyplot as plt

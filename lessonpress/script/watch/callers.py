@@ -19,6 +19,17 @@ class Callers:
             frame = frame.f_back
         return frame
 
+    def importing(self) -> str:
+        """The file of the author's helper that is being imported, if one is."""
+        frame: FrameType | None = self.nearest()
+        while frame:
+            file = frame.f_code.co_filename
+            is_helper = frame.f_globals.get("__name__") != "__main__"
+            if frame.f_code.co_name == "<module>" and is_helper and not self._territory.owner(file):
+                return file
+            frame = frame.f_back
+        return ""
+
     def asking(self) -> tuple[str, FrameType, set[str]]:
         """The nearest frame that is not Python's own, its owner, and the modules up to it."""
         frame, modules = self.nearest(), set()
@@ -28,3 +39,9 @@ class Callers:
             if owner != PYTHON or not frame.f_back:
                 return owner, frame, modules
             frame = frame.f_back
+
+
+def is_being_reimported() -> bool:
+    """A spawned worker runs the script's top level again, only to find its functions."""
+    workers = sys.modules.get("multiprocessing")
+    return bool(workers and getattr(workers.current_process(), "_inheriting", False))

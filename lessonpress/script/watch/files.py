@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
-from lessonpress.script.watch.callers import Callers
+from lessonpress.script.watch.callers import Callers, is_being_reimported
 from lessonpress.script.watch.journal import Journal
 from lessonpress.script.watch.stamps import ABSENT, FOLDER, file_stamp, listing_stamp, signature
 from lessonpress.script.watch.territory import AUTHOR, OURS, PYTHON, SITE
@@ -20,6 +20,8 @@ _SEARCHERS = {
 }
 # These look at the machine, not at the author's data.
 _SURVEYORS = {"matplotlib.font_manager", "threadpoolctl", "platform", "ctypes.util", "sysconfig"}
+# These look up source to quote it, which is no use of it by the cell.
+_QUOTERS = {"inspect", "linecache"}
 _MACHINE = ("/proc/", "/sys/", "/dev/fd/", "/dev/std", "/dev/null", "/dev/tty", "/dev/urandom")
 _WINDOWS_NULL = r"\\.\nul"
 _SYSTEM = ("/usr/", "/etc/", sys.prefix + os.sep, sys.base_prefix + os.sep)
@@ -114,8 +116,8 @@ class Files:
             routine = probing or preloading or path.startswith(_SYSTEM) or owner == "matplotlib"
             if not routine or not os.path.isabs(target):
                 self._journal.note("outside", name)
-        else:
-            self._journal.note("touch", name)
+        elif not (modules & _QUOTERS or is_being_reimported()):
+            self._journal.touch(name, self._territory.name(self._callers.importing()))
         by_library = owner != AUTHOR or "shutil" in modules  # it looks at a copy's target first
         self._journal.note("probed" if kind == "seen" and by_library else kind, name, stamp)
 

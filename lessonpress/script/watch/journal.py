@@ -14,6 +14,7 @@ Each line is `[kind, name, stamp]`:
     unseen, network      the script has inputs that cannot be known; the name says why
     installation         how the installed packages stood when the process began
     cell, touch          a code cell starts; it reads, looks for or lists this file or folder
+    brings               a helper, then NUL, then what it touched while it was imported
     begin                what came before was read by the parent that the script was forked from
 """
 
@@ -31,6 +32,7 @@ class Journal:
     def __init__(self, territory: Territory) -> None:
         self.territory = territory
         self.path = ""
+        self._script_process = 0
         self._noted: set[tuple[str, str]] = set()
         self._waiting: list[bytes] = []
 
@@ -47,7 +49,15 @@ class Journal:
 
     def start_cell(self, number: int) -> None:
         self._noted = {noted for noted in self._noted if noted[0] not in ("cell", "touch")}
+        self._script_process = os.getpid()
         self.note("cell", str(number))
+
+    def touch(self, name: str, helper: str) -> None:
+        if helper:
+            self.note("brings", f"{helper}\0{name}")
+        if os.getpid() != self._script_process:  # a worker does not hear when a cell starts
+            self._noted.discard(("touch", name))
+        self.note("touch", name)
 
     def keep_at(self, path: str) -> None:
         self.path = path
