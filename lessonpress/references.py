@@ -63,9 +63,10 @@ class Connections(Struct, frozen=True, gc=False):
     prerequisites: tuple[str, ...]
 
 
-def is_link(attribute: str, text: str | None) -> bool:
-    if attribute in ("srcset", "data"):  # followed only to the author's own files
-        return bool(text and not _ELSEWHERE.match(text))
+def is_link(tag: Node, attribute: str) -> bool:
+    text = tag.data["attributes"][attribute]
+    if attribute == "srcset" or (tag.text, attribute) == ("object", "data"):
+        return bool(text and not _ELSEWHERE.match(text))  # followed only to the author's files
     return bool(text) and attribute in ("href", "src", "poster")
 
 
@@ -81,7 +82,7 @@ def mentions_in(node: Node, audience: Audience) -> list[Mention]:
             return [
                 Mention(text, node.line, audience, "link" if name == "href" else "image")
                 for name, text in node.data["attributes"].items()
-                if is_link(name, text)
+                if is_link(node, name)
             ]
     return []
 

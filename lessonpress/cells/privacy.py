@@ -3,18 +3,15 @@
 import re
 from collections.abc import Iterator
 
-_SETTING = re.compile(
-    r"""(?:<!--\s*)?(?P<key>access|draft)\s*:\s*["']?(?:pro|paid|premium|private|true|yes|on)["']?"""
-    r"\s*(?:#.*|-->.*)?",
-    re.IGNORECASE,
-)
+_SETTING = re.compile(r"""(?:<!--\s*)?(\w+)\s*:\s*["']?(\w+)["']?\s*(?:#.*|-->.*)?""")
+_PRIVATE = {"access": ("pro", "paid", "premium"), "draft": ("true", "yes", "on")}
 _SECTION = re.compile(r":::+\s*(?:pro|instructor)\b", re.IGNORECASE)
 
 
 def private_setting(line: str) -> str:
     """The key, if the line is nothing but a setting such as `access: pro`."""
     found = _SETTING.fullmatch(line.strip())
-    return found["key"] if found else ""
+    return found[1] if found and found[2].lower() in _PRIVATE.get(found[1].lower(), ()) else ""
 
 
 def idle_in_code(source: str) -> Iterator[tuple[int, str, str]]:

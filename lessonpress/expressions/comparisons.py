@@ -41,13 +41,15 @@ def _holds(left: Any, name: str, right: Any) -> bool:
 
 
 def _is_in(item: Any, values: Any) -> bool:
-    if isinstance(values, list) and values and all(isinstance(row, dict) for row in values):
+    is_table = isinstance(values, list) and all(isinstance(row, dict) for row in values)
+    if is_table and not isinstance(item, dict):
         values = {name: None for row in values for name in row}  # as a DataFrame has its columns
     if not isinstance(values, dict):
         return item in values
     if find_label(values, item) is not None:
         return True
-    if joined := next((key for key in values if key.startswith(f"{item} ")), None):
+    joined = next((key for key in values if key.startswith(f"{item} ")), None)
+    if joined and all(" " in key for key in values):
         hint = "labels with several levels are joined by a space; give the whole label"
         raise Mistake(f'"{item}" is only the start of the label "{joined}"', hint)
     return False

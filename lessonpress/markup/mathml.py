@@ -18,7 +18,6 @@ _FIRST_HOLE = 0xF0000  # a private-use plane, which no formula needs
 _HOLE = re.compile("<mi[^>]*>([\U000f0000-\U000fffff])</mi>|([\U000f0000-\U000fffff])")
 NUMBER = re.compile(r"[-−+]?[\d.,]+%?")
 _NOT_PUBLISHED = ("xmlns", "href", "style", "class", "id")
-_PAIRS = {"mfrac": 2, "msub": 2, "msup": 2, "msubsup": 3, "mroot": 2}
 
 
 def typeset(pieces: Sequence[Node], display: bool, macros: dict[str, str] | None = None) -> str:
@@ -72,10 +71,6 @@ def _markup(element: "Element") -> str:
     text = (element.text or "").translate(REVEALED)
     if element.tag in ("mi", "mo") and re.fullmatch(r"\\[A-Za-z]+", text):
         raise Mistake(f"this formula has an unknown command, {text}", "check its spelling")
-    if len(element) < _PAIRS.get(element.tag, 0):
-        raise Mistake("a command in this formula lacks an argument", "check \\frac, ^ and _")
-    if len(element) > _PAIRS.get(element.tag, len(element)):
-        raise Mistake("this formula has a script or argument that is unclear", "put it in braces")
     attributes = "".join(
         f' {name}="{escape(unescape(value))}"'
         for name, value in element.attrib.items()

@@ -10,6 +10,9 @@ from xml.etree.ElementTree import Element
 
 from latex2mathml.symbols_parser import convert_symbol
 
+from lessonpress.problems import Mistake
+
+_ARGUMENTS = {"mfrac": 2, "msub": 2, "msup": 2, "msubsup": 3, "mroot": 2}
 _ROWS = ("mrow", "mtd", "msqrt", "mstyle")
 _SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
 _OPENING, _CLOSING = tuple("([{⟨⌊⌈"), tuple(")]}⟩⌋⌉!")
@@ -21,8 +24,10 @@ _ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯", "→": "→", "˙": "˙", "¨": "�
 
 
 def respell(element: Element) -> None:
-    if element.tag in (*_SCRIPTED, "mfrac", "mroot") and len(element) > 3:
+    if len(element) > _ARGUMENTS.get(element.tag, len(element)):
         _regroup(element)
+    if len(element) < _ARGUMENTS.get(element.tag, 0):
+        raise Mistake("a command in this formula lacks an argument", "check \\frac, ^ and _")
     for child in element:
         respell(child)
     if element.text:
@@ -53,6 +58,9 @@ def _regroup(element: Element) -> None:
         three = element[at : at + 3]
         if [one.tag for one in three] in (["mo", "mtable", "mo"], ["mo", "mfrac", "mo"]):
             element[at : at + 3] = [_element("mrow", three)]
+    base = len(element) - _ARGUMENTS[element.tag] + 1
+    if base > 1 and element.tag in _SCRIPTED:  # as with `\mod n^2`
+        element[:base] = [_element("mrow", element[:base])]
 
 
 def _last(element: Element) -> str:

@@ -17,7 +17,10 @@ _RESPELT = {
     r"\\sqrt\s*(\d)": r"\\sqrt{\1}",
     r"\\\\\[\s*-?[\d.]+\s*[a-z]{2}\s*\]": r"\\\\",
 }
-_TEXT = re.compile(r"\\(text(?:rm|bf|it|tt|sf)?|mbox)\s*\{((?:\\.|\$[^$]*+\$|[^{}\\$])*+)\}")
+_INNER_MATHS = r"\$(?:[^${}]|\{(?:[^${}]|\{[^${}]*+\})*+\})*+\$"
+_TEXT = re.compile(
+    rf"\\(text(?:rm|bf|it|tt|sf)?|mbox)\s*\{{((?:\\.|{_INNER_MATHS}|[^{{}}\\$])*+)\}}"
+)
 # It prints the backslash of each of these in text, so they pass through it in disguise.
 _ESCAPED = "%_$#&{}"
 _DISGUISES = "".join(chr(0x100000 + index) for index in range(len(_ESCAPED)))
@@ -48,4 +51,4 @@ def _text(match: re.Match[str]) -> str:
 
     first, *rest = re.split(r"(?<!\\)\$", match[2])
     more = (words(part) if n % 2 else f"{{{part}}}" for n, part in enumerate(rest) if part)
-    return words(first) + "".join(more)
+    return f"{{{words(first)}{''.join(more)}}}" if rest else words(first)

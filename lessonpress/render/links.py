@@ -63,7 +63,7 @@ def _tag(node: Node, page: Fragment) -> str:
     mentions = iter(mentions_in(node, page.audience))
     words = [node.text]
     for name, text in node.data["attributes"].items():
-        if is_link(name, text):
+        if is_link(node, name):
             words.append(_attribute(name, _destination(next(mentions), page), page))
         else:
             words.append(name if text is None else f'{name}="{escape(text)}"')

@@ -49,6 +49,9 @@ class Links:
         path = posixpath.normpath(f"{folder}/{address}")
         if address and (stored := self._stored(path)):
             return self._file(stored, anchor, lesson)
+        if mention.kind == "image" and re.search(r"\s[\d.]+[xw]\b", address):
+            hint = "name one file with no size, or use src alone with the sharpest image"
+            raise Mistake("a srcset with sizes cannot be published", hint)
         if mention.kind == "image" and not address.startswith("/"):
             raise Mistake(f'there is no image "{address}"', self._similar(folder, address))
         page = _page(address, lesson)

@@ -34,7 +34,10 @@ def output_for(
     if "matplotlib.figure" in sys.modules:
         figure = figure_of(value)
         if figure is not None and (asked or figure is value):
-            return None if is_blank(figure) else CellOutput("figure", figure=shelved(figure, shelf))
+            # With its limits set, an empty grid is for the reader to sketch on.
+            if is_blank(figure) and all(ax.get_autoscalex_on() for ax in figure.axes):
+                return None
+            return CellOutput("figure", figure=shelved(figure, shelf))
         if not asked and _is_plot_handle(value):
             return None
     pandas = sys.modules.get("pandas")

@@ -112,7 +112,9 @@ class _Copier:
         if isinstance(value, pandas.Series):
             items = self._column(value, depth)
             # The labels of value_counts() are classes, even when they happen to run 0, 1, 2.
-            if _is_row_numbers(value.index) and str(value.name) not in ("count", "proportion"):
+            is_tally = str(value.name) in ("count", "proportion")
+            is_tally = is_tally and not isinstance(value.index, pandas.RangeIndex)
+            if _is_row_numbers(value.index) and not is_tally:
                 return items
             return dict(zip(self._names(self._column(value.index, depth)), items, strict=True))
         if isinstance(value, pandas.Index | pandas.api.extensions.ExtensionArray):

@@ -87,6 +87,7 @@ def test_a_slip_in_the_front_matter_is_named(front, line, said):
         ("Text.\nMore. <!-- a\n\nb -->", 5, "the rest would be published"),
         ("<div>\n<!-- a\n\nb\n-->\n</div>", 5, "the rest would be published"),
         ('<picture><source srcset="gone.png"></picture>', 4, 'no image "gone.png"'),
+        ('<img srcset="a.png 2x" alt="">', 4, "srcset with sizes"),
         ("- a\n-\xa0b", 5, 'non-breaking space follows "-"'),
         ("- a\n\xa0\xa0- b", 5, 'non-breaking space comes before "-"'),
         ("\t::: note\n\tText.\n\t:::", 4, "indented so far"),

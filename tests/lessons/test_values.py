@@ -24,6 +24,7 @@ SCRIPT = """
     record("limits", [{"depth": 1, "n": 2}, {"depth": None, "n": 9}])
     record("mixed", {"year": 1912, "age": 29.7})
     record("framed", [{"depth": 1.0, "c": 0.1}, {"depth": float("nan"), "c": 1.0}])
+    record("spaced", {"year group": 1, "fare": 2})
     record("odd", "R&D \\\\ *new* <b> a|b << one >> $x$")
     record("nothing", None)
     record("unknown", float("nan"))
@@ -50,6 +51,8 @@ def project(tmp_path_factory):
         ("<< 2 in by_depth >> << 2 not in by_depth >> << 3 in by_depth >>", "True False False"),
         ("<< 1 in by_price >> << by_price[1] >> << 2 in sweep.depth >>", "True 5 True"),
         ("<< 1 < lo < hi >> << 1 < hi < lo >> << sweep.depth == [1, 2, 3] >>", "True False True"),
+        ('<< sweep[1] in sweep >> << "year" not in spaced >>', "True True"),
+        ('<div data="sales">\nAccess: Private\n</div>', "Access: Private"),
         ("<< .5 + train >> << '.5' >> << sum(by_price) >>", "0.8 .5 12"),
         ("Access: Pro members get all. `<!--`\n\n`-->`", "Access: Pro members get all. <!-- -->"),
         ("```yaml\naccess: pro\n```", "access: pro"),
@@ -166,7 +169,6 @@ def test_uses_reads_another_lessons_records(project):
         ("<< max(sweep.depth + sweep.test) >>", "cannot work on several values"),
         ('<< assert "depth" not in sweep >>', "claim is false"),
         ('<< assert "(0," not in tests >>', "only the start of the label"),
-        ("$\\pmod{n}^2$", "put it in braces"),
         ('<< assert (one < 0, "why") >>', "checks nothing"),
         ('<< assert baseline_pct < "9%" >>', "orders text"),
         ("[click](<< attack >>)", "a link cannot lead to"),

@@ -30,6 +30,7 @@ TABLE = pd.DataFrame({"kind": ["a", "b", "a"], "n": [1, 2, 3], "x": np.float32([
         (pd.Series({1: 0.61, 2: 0.72}), {"1": 0.61, "2": 0.72}),
         (pd.Series([1, 1, 1, 0]).value_counts(), {"1": 3, "0": 1}),
         (pd.Series([0, 0, 0, 1]).value_counts(), {"0": 3, "1": 1}),
+        (TABLE.n.rename("count"), [1, 2, 3]),
         (TABLE.n.sort_values(ascending=False), {"2": 3, "1": 2, "0": 1}),
         (TABLE.groupby("kind")[["n"]].sum(), [{"kind": "a", "n": 4}, {"kind": "b", "n": 2}]),
         (TABLE[["n"]].describe()[:1], [{"index": "count", "n": 3.0}]),

@@ -49,6 +49,9 @@ def test_boxes_and_every_rule_of_an_array_are_drawn(reader, project):
 def test_a_formula_says_what_its_tex_says(reader, project):
     formulas = {
         r"\begin{pmatrix} a \end{pmatrix}^{-1}": ["(a)", "−1"],
+        r"y^\text{$k$-NN}": ["y", "k-NN"],
+        r"{\text{a ($)} = \text{b ($)}}^2": ["a ($)=b ($)", "2"],
+        r"\pmod{n}^2": ["(modn)", "2"],
         r"\binom{n}{k}^2": ["(nk)", "2"],
         r"{\binom42}^{\sqrt23}": ["(42)", "23"],
         r"{\text{if $x > 0$, 95\% \{n\_obs\}}}^2": ["if x>0, 95% {n_obs}", "2"],

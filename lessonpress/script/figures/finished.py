@@ -26,7 +26,6 @@ def is_blank(figure: "matplotlib.figure.Figure") -> bool:
         or ax.child_axes
         or ax.get_title()
         or ax.get_xlabel()
-        or not ax.get_autoscalex_on()  # an empty grid, for the reader to sketch on
         for ax in figure.axes
     )
     return not (any(drawn) or figure.texts or figure.images or figure.artists)
