@@ -6,10 +6,8 @@ from textwrap import dedent
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from lessonpress.cells import SHELL
+from lessonpress.cells import SHELL, TIMERS
 
-# Their code runs once and no time is shown: a page must be the same on every build.
-TIMERS = ("time", "timeit", "prun")
 TIMER_OPTIONS = re.compile(r"(?:-[nrplsTD]\s*\S+\s+|-[qotc]\s+|--[\w-]+\s+)*")
 CELL_MAGIC = re.compile(r"((?:[ \t]*(?:#.*)?\n)*[ \t]*)%%(\w+)(.*)")
 

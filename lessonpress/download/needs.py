@@ -3,13 +3,14 @@
 import ast
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import PurePosixPath
 
 from lessonpress.cache.blobs import Blob, Shelf
 from lessonpress.download.cells import syntax
 from lessonpress.download.jobs import CodeJob, Needs
 from lessonpress.download.listings import Listings
+from lessonpress.results import Touches
 from lessonpress.script.watch.stamps import FOLDER, NO_CONTENT
 
 # Packages that code uses without importing them: by a word in it, or by the kind of file it reads.
@@ -109,15 +110,10 @@ def _reads(
     Python imports a module once, and a helper may cache: so what kept code names goes too.
     """
     going: dict[str, Blob] = {}
-    explained: set[str] | None = None
+    behind = _behind(job.touches, absent, going)
+    # Such a name does not mean its namesake in solutions/.
+    explained = {_short_name(path) for path in job.touches.keys() - behind}
     while True:
-        behind = {
-            path
-            for path, users in job.touches.items()
-            if not any(one in going if isinstance(one, str) else one not in absent for one in users)
-        }
-        if explained is None:  # such a name does not mean its namesake in solutions/
-            explained = {_short_name(path) for path in job.touches.keys() - behind}
         found = [
             file
             for file in job.reads
@@ -131,6 +127,16 @@ def _reads(
             going[file.path] = file
             if file.path.endswith(".py"):
                 kept.add(syntax(shelf.get(file).decode("utf-8-sig", "replace")))
+        behind = _behind(job.touches, absent, going)
+
+
+def _behind(touches: Touches, absent: set[int], going: Collection[str]) -> set[str]:
+    """The paths that no kept cell touched, and no helper that goes."""
+    return {
+        path
+        for path, users in touches.items()
+        if not any(one in going if isinstance(one, str) else one not in absent for one in users)
+    }
 
 
 def _short_name(path: str) -> str:

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from lessonpress.cache.blobs import CACHE
+from lessonpress.cells import TIMERS
 from lessonpress.problems import Mistake, nearest
 from lessonpress.script import session
 
@@ -93,7 +94,7 @@ class Shell:
         elif name not in IGNORED:
             known = IGNORED | NOT_RUN | DELEGATED | {"time", "timeit", "capture", "run"}
             hint = "remove it, or load its extension with %load_ext"
-            if name in ("time", "timeit", "prun") and not written.startswith("%%"):
+            if name in TIMERS and not written.startswith("%%"):
                 hint = "a timing differs on every build, so it cannot be kept; give it its own line"
             elif name in known:
                 hint = "it must be the first line of a notebook's cell"

@@ -24,6 +24,7 @@ SERIES = (
     ("#70737c", "#a5a6ad"),
 )
 
+GREY = 0.012  # spread of red, green and blue below which a colour has no tint
 VANISHES = 2.2  # contrast with the paper below which a mark is hard to see
 MARK_CONTRAST = 3.5
 TEXT_CONTRAST = 4.5
@@ -70,7 +71,7 @@ def on_dark_paper(colour: RGB) -> RGB:
     if code(colour) in _PAIRS:
         return rgb(_PAIRS[code(colour)])
     tint = max(colour) - min(colour)
-    if tint < 0.012 or (tint < 0.08 and max(colour) < 0.35):
+    if tint < GREY or (tint < 0.08 and max(colour) < 0.35):
         # Mid greys show on either paper.
         return colour if 0.4 < max(colour) < 0.62 else inverted(colour)
     if contrast(colour, DARK_PAPER) < VANISHES:

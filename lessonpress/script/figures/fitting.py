@@ -11,7 +11,7 @@ from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.figure import Figure
 
 from lessonpress.problems import Mistake
-from lessonpress.script.figures.colours import code, luminance
+from lessonpress.script.figures.colours import GREY, code, luminance
 from lessonpress.script.figures.paint import MOST_COLOURS
 
 MOST_INCHES = 200
@@ -42,7 +42,7 @@ def needs_light_paper(figure: Figure) -> bool:
 def _is_grey(handle: Any) -> bool:
     """Black and white would change places on dark paper."""
     colour = getattr(handle, "get_facecolor", None) or getattr(handle, "get_color", list)
-    return any(row[3] and np.ptp(row[:3]) < 0.012 for row in to_rgba_array(colour()))
+    return any(row[3] and np.ptp(row[:3]) < GREY for row in to_rgba_array(colour()))
 
 
 def panel_colours(figure: Figure) -> set[str]:

@@ -82,9 +82,9 @@ def draw(figure: Figure) -> tuple[bytes, bytes, int, int]:
         longest = max(width, height)
         # With a margin, as a legend or a boxed note may hang outside the figure.
         fills = Sheets(width, height, min(0.75, 500 / longest), margin=longest / 4)
-        backed = needs_light_paper(figure) and not has_own_paper(figure)
-        unchanged = backed or has_own_paper(figure)
-        painter = Painter(fills, data_colours(figure), panel_colours(figure), unchanged)
+        own_paper = has_own_paper(figure)
+        backed = not own_paper and needs_light_paper(figure)
+        painter = Painter(fills, data_colours(figure), panel_colours(figure), own_paper or backed)
         renderer = Renderer(width, height, painter)
         figure.draw(renderer)
     return renderer.settle().finish(backed)
