@@ -158,10 +158,12 @@ class Scope:
         placeholder = read_placeholder(node.text)
         expression = placeholder.expression
         value = self.value(expression, node.line)
-        data = {"expression": node.text, "place": self._place(expression)}
+        data: dict[str, Any] = {"expression": node.text, "place": self._place(expression)}
         if not placeholder.is_claim:
             shown = show(value, placeholder.format, expression)
             self.notes.weigh(node.line, len(shown))
+            if isinstance(value, int | float) and not isinstance(value, bool):
+                data["number"] = True
             return Node("value", node.line, shown, (), data)
         compared = compared_values(expression, value, self.values)
         undefined = any(isinstance(v, float) and math.isnan(v) for v in compared.values())
