@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from lessonpress.cache.blobs import Blob
+from lessonpress.document import Audience
 from lessonpress.problems import Problem
 
 # The generators that a whole script shares. Messages quote these names.
@@ -61,12 +62,28 @@ class CellOutput(Struct, frozen=True):
     figure: Figure | None = None
 
 
+class CellOptions(Struct, frozen=True):
+    """What a cell's tags, its `#|` options and its `# hide` come to."""
+
+    hidden: bool = False  # it runs, and is never shown
+    no_code: bool = False
+    no_output: bool = False
+    folded: bool = False  # its code opens on request
+    output_folded: bool = False
+    skipped: bool = False  # it does not run
+    may_fail: bool = False  # its error is its output
+    audience: Audience = "free"  # the widest that may see it
+    solution: bool = False  # only an answer, or a paid or instructor section, may show it
+    summary: str = ""  # the words that open its folded code
+    alt: str = ""  # for its figures
+
+
 class Cell(Struct, frozen=True):
     number: int  # from 1, among the code cells alone: new prose in a notebook changes nothing here
-    code: str  # as written, without its `# %%` and `#|` lines
+    code: str  # as written, without its `# %%`, its `#|` options and its hidden lines
     label: str = ""
     caption: str = ""  # Markdown with placeholders
-    hidden: bool = False  # its first line starts with `# hide`
+    options: CellOptions = CellOptions()
     outputs: tuple[CellOutput, ...] = ()
     caption_line: int = 0  # in the script; in a notebook, within the cell
     draws: tuple[str, ...] = ()  # the random generators that it moved on, by name

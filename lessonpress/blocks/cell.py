@@ -9,7 +9,8 @@ from markupsafe import Markup
 from msgspec import convert
 from msgspec.structs import replace
 
-from lessonpress.document import Node, plain, walk
+from lessonpress.cells.privacy import open_solution
+from lessonpress.document import Node, may_see, plain, walk
 from lessonpress.notes import Notes
 from lessonpress.problems import Mistake, listed, nearest
 from lessonpress.results import Cell, CellOutput
@@ -29,14 +30,29 @@ def shape(node: Node, notes: Notes) -> Node:
 
 def resolve(node: Node, scope: Scope) -> Node:
     cell = _find(scope.text(node.text, node.line), scope)
-    if cell.hidden:
-        hint = 'remove its "# hide" line, or this block'
-        raise Mistake(f'the cell "{node.text}" is hidden, so it cannot be shown', hint)
-    if "nooutput" in node.data["options"]:
+    _check_may_show(cell, node)
+    flags = dict(node.data["options"])
+    if cell.options.no_code:
+        flags["nocode"] = ""
+    if cell.options.folded:
+        flags["fold"] = ""
+    if "nooutput" in flags:
         cell = replace(cell, outputs=())
-    return replace(
-        node, children=_caption(cell, node.line, scope), data={**node.data, "cell": cell}
-    )
+    data = {**node.data, "options": flags, "cell": cell}
+    return replace(node, children=_caption(cell, node.line, scope), data=data)
+
+
+def _check_may_show(cell: Cell, node: Node) -> None:
+    name = f'the cell "{cell.label}"' if cell.label else "this cell"
+    options, here = cell.options, node.data["audience"]
+    if options.hidden:
+        hint = 'remove this block, or the "# hide", option or tag that hides the cell'
+        raise Mistake(f"{name} is hidden, so it cannot be shown", hint)
+    if not may_see(here, options.audience):
+        message = f'{name} is tagged "{options.audience}", and would be published here'
+        raise Mistake(message, f'put this block inside "::: {options.audience}"')
+    if options.solution and here == "free" and not node.data["in_answer"]:
+        raise open_solution(name)
 
 
 def _find(label: str, scope: Scope) -> Cell:
@@ -90,7 +106,8 @@ def render(node: Node, page: Fragment) -> str:
         node=node,
         code=Markup(listing(f"{cell.code}\n", "python")) if shows_code else "",
         folded="fold" in options,
-        title=title[1].strip() if title else "",
+        title=cell.options.summary or (title[1].strip() if title else ""),
+        output_folded=cell.options.output_folded and bool(outputs),
         outputs=outputs,
     )
 
@@ -98,7 +115,8 @@ def render(node: Node, page: Fragment) -> str:
 def _output(output: CellOutput, number: int, cell: Cell, node: Node, page: Fragment) -> Markup:
     """The HTML of the outputs that the template does not set itself."""
     if output.figure:
-        alt = output.figure.description or plain(node.children) or page.say("cell_figure")
+        alt = cell.options.alt or output.figure.description
+        alt = alt or plain(node.children) or page.say("cell_figure")
         return page.figure(output.figure, f"cell.{cell.label or cell.number}.{number}", alt)
     if output.kind in ("markdown", "latex"):
         from lessonpress.markup.rich_text import rich_text

@@ -4,8 +4,9 @@ import json
 from typing import Any, Literal
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Struct
 
+from lessonpress.cells.tags import metadata_tags
 from lessonpress.problems import Failed, Problem
 
 Lines = str | list[str]
@@ -13,16 +14,10 @@ Lines = str | list[str]
 RESAVE = "open it in Jupyter and save it again, or restore it from version control"
 
 
-class Metadata(Struct, frozen=True):
-    tags: tuple[str, ...] = ()
-    view: Any = field(name="cellView", default=None)  # Colab's
-    jupyter: Any = None
-
-
 class NotebookCell(Struct, frozen=True):
     cell_type: Literal["code", "markdown", "raw"]
     source: Lines
-    metadata: Metadata = Metadata()
+    metadata: dict[str, Any] = {}
     attachments: dict[str, dict[str, Lines]] | None = None
 
     @property
@@ -30,14 +25,8 @@ class NotebookCell(Struct, frozen=True):
         return "".join(self.source).replace("\r\n", "\n").replace("\r", "\n")
 
     @property
-    def is_folded(self) -> bool:
-        jupyter = self.metadata.jupyter
-        collapsed = isinstance(jupyter, dict) and jupyter.get("source_hidden") is True
-        return collapsed or self.metadata.view == "form" or self.tagged("hide-input", "hide-cell")
-
-    def tagged(self, *names: str) -> bool:
-        # Jupyter Book spells its tags with hyphens, and nbconvert with underscores.
-        return any(tag.replace("_", "-") in names for tag in self.metadata.tags)
+    def tags(self) -> tuple[str, ...]:
+        return metadata_tags(self.metadata, is_code=self.cell_type == "code")
 
 
 class _Kernel(Struct):

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from lessonpress.problems import Mistake
+
 _SETTING = re.compile(r"""(?:<!--\s*)?(\w+)\s*:\s*["']?(\w+)["']?\s*(?:#.*|-->.*)?""")
 _PRIVATE = {"access": ("pro", "paid", "premium"), "draft": ("true", "yes", "on")}
 _SECTION = re.compile(r":::+\s*(?:pro|instructor)\b", re.IGNORECASE)
@@ -12,6 +14,13 @@ def private_setting(line: str) -> str:
     """The key, if the line is nothing but a setting such as `access: pro`."""
     found = _SETTING.fullmatch(line.strip())
     return found[1] if found and found[2].lower() in _PRIVATE.get(found[1].lower(), ()) else ""
+
+
+def open_solution(name: str) -> Mistake:
+    return Mistake(
+        f"{name} is marked as a solution or as the teacher's, and would be published",
+        'tag it "instructor", or put it inside "::: answer", "::: pro" or "::: instructor"',
+    )
 
 
 def idle_in_code(source: str) -> Iterator[tuple[int, str, str]]:

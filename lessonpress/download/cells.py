@@ -6,7 +6,8 @@ import re
 from msgspec import Struct
 
 from lessonpress.cells.notebook import notebook_cells
-from lessonpress.cells.source import CodeCell, heading, numbered_code, split_script
+from lessonpress.cells.options import heading
+from lessonpress.cells.source import CodeCell, numbered_code, split_script
 from lessonpress.cells.syntax import decode, first_line, parse
 from lessonpress.problems import Failed
 
@@ -18,16 +19,14 @@ class ScriptCell(Struct, frozen=True):
     number: int  # among the code cells
     written: CodeCell
     place: int = 0  # among all of a notebook's cells; 0 in a script
-    folded: bool = False
     continues: bool = False  # it starts inside a statement of the cell before
 
 
 def script_cells(path: str, data: bytes) -> list[ScriptCell]:
     if path.lower().endswith(".ipynb"):
         cells = notebook_cells(path, data)
-        folded = [cell.is_folded or cell.tagged("remove-cell", "remove-input") for cell in cells]
         return [
-            ScriptCell(number, cell, place, folded[place - 1])
+            ScriptCell(number, cell, place)
             for number, (place, cell) in enumerate(numbered_code(cells), 1)
         ]
     text = decode(path, data)
@@ -39,7 +38,9 @@ def script_cells(path: str, data: bytes) -> list[ScriptCell]:
     for number, cell in enumerate(split, 1):
         source = "\n".join(lines[cell.line - 1 : cell.line + cell.source.count("\n")])
         continues = any(cell.line in span for span in spans)
-        found.append(ScriptCell(number, CodeCell(source, cell.line), continues=continues))
+        found.append(
+            ScriptCell(number, CodeCell(source, cell.line, cell.tags), continues=continues)
+        )
     return found
 
 

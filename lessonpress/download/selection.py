@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from lessonpress.cache.blobs import Shelf
-from lessonpress.cells.source import heading
 from lessonpress.document import Node
 from lessonpress.download.borrowing import borrowed
 from lessonpress.download.cells import ScriptCell, runnable, script_cells, syntax
@@ -24,7 +23,11 @@ def select(job: CodeJob, shelf: Shelf) -> Selection:
     cells = script_cells(job.script.path, shelf.get(job.source))
     nodes = list(_located(shelf.fetch(job.body, tuple[Node, ...]), "lesson"))
     shown = _shown(nodes, cells, job)
-    modules = {c.number: syntax(runnable([c], set())) for c in cells if not c.written.skipped}
+    modules = {
+        c.number: syntax(runnable([c], set()))
+        for c in cells
+        if not c.written.heading.options.skipped
+    }
     for group in _groups(cells):
         if len(group) > 1:  # its first cell ends in the middle of a statement
             modules[group[0].number] = syntax(runnable(group, {c.number for c in group[1:]}))
@@ -88,7 +91,8 @@ def _shown(
             for cell in cells:
                 if node.line < job.origin.cell_starts[cell.place - 1] < node.data["last_line"]:
                     shown[cell.number] = where
-    return shown | dict(places)
+    tagged = (c.number for c in cells if c.written.heading.options.audience == "instructor")
+    return shown | dict(places) | dict.fromkeys(tagged, "instructor")
 
 
 def _groups(cells: list[ScriptCell]) -> list[list[ScriptCell]]:
@@ -106,17 +110,18 @@ def _code(
 ) -> Code:
     first, text = group[0], runnable(group, absent)
     numbers = tuple(cell.number for cell in group if cell.number not in absent)
-    may_fail = first.written.may_fail or bool(_EXITS.search(text))
-    if first.written.skipped:
+    options = first.written.heading.options
+    may_fail = options.may_fail or bool(_EXITS.search(text))
+    if options.skipped:
         return Code(text, numbers, "skipped")
     if any(shown.get(number) == "answer" for number in numbers):
         return Code(text, numbers, "answer", may_fail)
-    hidden = first.folded or first.number in folded or heading(first.written.source).hidden
+    hidden = options.hidden or options.no_code or options.folded or first.number in folded
     return Code(text, numbers, "folded" if hidden and len(group) == 1 else "open", may_fail)
 
 
 def _cannot_do_without(user: ScriptCell, lender: ScriptCell, name: str, path: str) -> Problem:
-    label = heading(lender.written.source).label
+    label = lender.written.heading.label
     which = f'the cell "{label}"' if label else f"cell {lender.place}"
     what = name if name in SHARED_RANDOM else f'"{name}"'
     message = (

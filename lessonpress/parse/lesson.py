@@ -48,6 +48,8 @@ def _notebook(source: Source, notes: Notes) -> tuple[FrontMatter, dict[str, int]
     title, title_line, nodes = notebook.body(notes)
     front, lines, _ = _front_matter(notebook.front_matter(title), notes)
     nodes = _without_repeated_title(nodes, front.title)
+    if front.access != "pro":
+        notebook.check_solutions(nodes, notes)
     relevel(nodes, is_paid=front.access == "pro")
     return front, lines | ({"title": title_line} if title_line else {}), nodes
 

@@ -15,6 +15,7 @@ from lessonpress.notes import Notes
 
 _NOT_WORDS = re.compile(rf"{PLACEHOLDER.pattern}|[.\[\]]")
 _THEME_IDS = "lp-"
+ANSWERS = ("answer", "explanation")
 
 
 class _Numbering:
@@ -23,7 +24,7 @@ class _Numbering:
         self.footnotes: dict[str, int] = {}
         self.anchored: list[tuple[Node, Audience, str]] = []
 
-    def visit(self, nodes: Iterable[Node], audience: Audience, top: bool) -> None:
+    def visit(self, nodes: Iterable[Node], audience: Audience, top: bool, in_answer: bool) -> None:
         for node in nodes:
             if node.kind == "heading":
                 if top and node.data["level"] == 2 and audience != "instructor":
@@ -35,9 +36,12 @@ class _Numbering:
                 node.data["number"] = str(number)
             elif node.kind in BLOCKS:
                 self._block(node, audience)
+                if node.kind == "cell":  # its tags are known only once its script has run
+                    node.data.update(audience=audience, in_answer=in_answer)
             if node.children or node.title:
                 within = inside(node, audience)
-                self.visit(node.title + node.children, within, top and node.kind == "pro")
+                is_top, is_answer = top and node.kind == "pro", in_answer or node.kind in ANSWERS
+                self.visit(node.title + node.children, within, is_top, is_answer)
 
     def _block(self, node: Node, audience: Audience) -> None:
         block = BLOCKS[node.kind]
@@ -58,7 +62,7 @@ class _Numbering:
 def number(nodes: Iterable[Node], notes: Notes) -> None:
     """Completes the nodes' `data`; parse hands them on only after this."""
     numbering = _Numbering()
-    numbering.visit(nodes, "free", top=True)
+    numbering.visit(nodes, "free", top=True, in_answer=False)
     taken: set[str] = set()
     repeats: Counter[str] = Counter()
 

@@ -3,9 +3,11 @@
 import builtins
 import inspect
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from msgspec.structs import replace
@@ -18,7 +20,7 @@ from lessonpress.script.jupyter import act_like_jupyter
 from lessonpress.script.outputs import Outputs
 from lessonpress.script.places import Places, summary
 from lessonpress.script.printed import catching
-from lessonpress.script.program import HOOKS, Piece, compile_notebook, compile_script
+from lessonpress.script.program import HOOKS, MAY_FAIL, compile_notebook, compile_script
 
 
 def execute(script: Script, root: Path, shelf: Shelf) -> Results:
@@ -31,12 +33,12 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
         showable = {
             index
             for index, (_, top) in enumerate(program.cells)
-            if (is_notebook or top.label) and not top.hidden
+            if (is_notebook or top.label) and not top.options.hidden
         }
         places = Places(root, script.path)
         outputs = Outputs(printed, shelf, places, showable)
         build = session.running = session.Session(shelf, places, outputs)
-        vars(builtins)[HOOKS] = outputs
+        vars(builtins).update({HOOKS: outputs, MAY_FAIL: _error_as_output})
         if is_notebook:
             outputs.keep_results_in(namespace)
         try:
@@ -55,11 +57,11 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
     cells = tuple(
         Cell(
             n + 1,
-            top.code,
+            top.shown,
             top.label,
             top.caption,
-            top.hidden,
-            outputs.of_cell(n),
+            top.options,
+            () if top.options.no_output else outputs.of_cell(n),
             cell.line + top.lines["caption"],
             outputs.draws.by_cell.get(n, ()),
         )
@@ -80,14 +82,17 @@ def _become_main(file: Path, is_notebook: bool) -> dict[str, Any]:
     return vars(main)
 
 
-def _run(piece: Piece, namespace: dict[str, Any]) -> None:
-    try:
-        result = eval(piece.code, namespace)
-        if piece.code.co_flags & inspect.CO_COROUTINE:
-            import asyncio
+def _run(code: CodeType, namespace: dict[str, Any]) -> None:
+    result = eval(code, namespace)
+    if code.co_flags & inspect.CO_COROUTINE:
+        import asyncio
 
-            asyncio.run(result)
+        asyncio.run(result)
+
+
+@contextmanager
+def _error_as_output() -> Iterator[None]:
+    try:
+        yield
     except Exception as error:
-        if not piece.may_fail:
-            raise
         print(summary(error))

@@ -10,15 +10,16 @@ import ast
 import linecache
 import re
 from bisect import bisect_right
+from itertools import groupby
 from pathlib import Path
 from types import CodeType
 
 from msgspec import Struct
 
 from lessonpress.cells.notebook import notebook_cells
+from lessonpress.cells.options import Heading
 from lessonpress.cells.source import (
     CodeCell,
-    Heading,
     checked_headings,
     layout,
     numbered_code,
@@ -26,21 +27,18 @@ from lessonpress.cells.source import (
 )
 from lessonpress.cells.syntax import decode, first_line, parse, unreadable
 from lessonpress.problems import Failed, Problem
+from lessonpress.results import CellOptions
 
 HOOKS = "__lessonpress__"  # a builtin, so that the script's own namespace holds nothing of ours
+MAY_FAIL = "__lessonpress_may_fail__"  # another, which a cell that may fail runs under
 # These return what they were given, which is no output.
 QUIET = {"record", "record_tree", "xlim", "ylim", "axis", "set_xlim", "set_ylim", "set_zlim"}
 FUTURE_FLAGS = __future__.annotations.compiler_flag
 
 
-class Piece(Struct, frozen=True):
-    code: CodeType
-    may_fail: bool = False
-
-
 class Program(Struct, frozen=True):
     cells: list[tuple[CodeCell, Heading]]
-    pieces: list[Piece]
+    pieces: list[CodeType]
     layout: str = ""
 
 
@@ -49,29 +47,27 @@ def compile_script(path: str, file: Path) -> Program:
     module = parse(text, path)
     cells = split_script(text, module)
     headings = checked_headings(path, [(0, cell) for cell in cells])
-    starts = [cell.line for cell in cells]
     # A docstring and `from __future__` lines must stay first.
     keep = int(ast.get_docstring(module) is not None)
     while keep < len(module.body) and _is_future(module.body[keep]):
         keep += 1
-    module.body[keep:] = _with_hooks(module.body[keep:], starts, text.split("\n"))
-    return Program(
-        list(zip(cells, headings, strict=True)), [Piece(_compile(module, str(file), path))]
-    )
+    headed = list(zip(cells, headings, strict=True))
+    module.body[keep:] = _with_hooks(module.body[keep:], headed, text.split("\n"), path)
+    return Program(headed, [_compile(module, str(file), path)])
 
 
 def compile_notebook(path: str, file: Path) -> Program:
     cells = list(numbered_code(notebook_cells(path, file.read_bytes())))
     headings = checked_headings(path, cells)
-    pieces: list[Piece] = []
+    pieces: list[CodeType] = []
     problems: list[Problem] = []
     flags = 0
     for index, (number, cell) in enumerate(cells):
         try:
-            if not cell.skipped:
-                code = _compile_cell(path, number, index, cell, flags)
+            if not (options := headings[index].options).skipped:
+                code = _compile_cell(path, number, index, cell, options, flags)
                 flags |= code.co_flags & FUTURE_FLAGS
-                pieces.append(Piece(code, cell.may_fail))
+                pieces.append(code)
         except Failed as failure:
             problems += failure.problems
     if problems:
@@ -80,14 +76,16 @@ def compile_notebook(path: str, file: Path) -> Program:
     return Program(headed, pieces, layout(cells))
 
 
-def _compile_cell(path: str, number: int, index: int, cell: CodeCell, flags: int) -> CodeType:
+def _compile_cell(
+    path: str, number: int, index: int, cell: CodeCell, options: CellOptions, flags: int
+) -> CodeType:
     name = f"{path}:cell {number}"
     # With no modification time, the entry is never checked against the disk.
     linecache.cache[name] = (len(cell.source), None, cell.source.splitlines(keepends=True), name)
     try:
         module = parse(cell.source, path, number)
     except Failed as failure:
-        if not cell.may_fail:
+        if not options.may_fail:
             raise
         message = failure.problems[0].message.partition(": ")[2]
         module = ast.parse(f"raise SyntaxError({message!r})")
@@ -95,7 +93,7 @@ def _compile_cell(path: str, number: int, index: int, cell: CodeCell, flags: int
     body = [statement for statement in module.body if not _is_future(statement)]
     if body:
         body[-1] = _shown(body[-1], cell.source.split("\n"))
-        body.insert(0, _hook("start_cell", ast.Constant(index), body[0]))
+        body = _as_cell(index, body, options)
     module.body = futures + body
     return _compile(module, name, path, number, flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
 
@@ -112,18 +110,33 @@ def _is_future(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
 
 
-def _with_hooks(body: list[ast.stmt], starts: list[int], lines: list[str]) -> list[ast.stmt]:
+def _with_hooks(
+    body: list[ast.stmt], cells: list[tuple[CodeCell, Heading]], lines: list[str], path: str
+) -> list[ast.stmt]:
+    def cell_at(line: int) -> int:
+        return bisect_right(cells, line, key=lambda headed: headed[0].line) - 1
+
     hooked: list[ast.stmt] = []
-    cells = [bisect_right(starts, first_line(statement)) - 1 for statement in body]
-    for position, (statement, cell) in enumerate(zip(body, cells, strict=True)):
-        if position == 0 or cell != cells[position - 1]:
-            hooked.append(_hook("start_cell", ast.Constant(cell), statement))
-        holds_cells = bisect_right(starts, statement.end_lineno or 0) - 1 != cell
-        if holds_cells and isinstance(statement, ast.If | ast.With):
-            statement.body = _with_hooks(statement.body, starts, lines)
-        is_last = position + 1 == len(body) or cells[position + 1] != cell
-        hooked.append(_shown(statement, lines) if is_last else statement)
+    for index, group in groupby(body, lambda statement: cell_at(first_line(statement))):
+        *statements, last = group
+        options = cells[index][1].options
+        if cell_at(last.end_lineno or 0) != index and isinstance(last, ast.If | ast.With):
+            if options.skipped or options.may_fail:
+                message = "this cell is skipped or may fail, but later cells are indented under it"
+                raise Failed(Problem(path, last.lineno, message, 'put "# %%" above this line'))
+            last.body = _with_hooks(last.body, cells, lines, path)
+        hooked += _as_cell(index, [*statements, _shown(last, lines)], options)
     return hooked
+
+
+def _as_cell(index: int, body: list[ast.stmt], options: CellOptions) -> list[ast.stmt]:
+    start = _hook("start_cell", ast.Constant(index), body[0])
+    if options.skipped:
+        return [start]
+    if not options.may_fail:
+        return [start, *body]
+    guard = ast.withitem(ast.Call(ast.Name(MAY_FAIL, ast.Load()), [], []))
+    return [start, ast.fix_missing_locations(ast.copy_location(ast.With([guard], body), body[0]))]
 
 
 def _shown(statement: ast.stmt, lines: list[str]) -> ast.stmt:

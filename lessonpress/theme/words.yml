@@ -52,6 +52,7 @@ slider_failed: This step did not load. Check your connection and move the slider
 
 # Cells
 cell_code: Show the code
+cell_output: Show the output
 cell_figure: The figure that this code draws
 cell_table_size: "{rows} rows × {columns} columns"
 

@@ -65,7 +65,7 @@ def compiled(name, text, shown=()):
             return None
     shown = (CellOutput("text", MARKUP), *shown)
     return [
-        Cell(number, top.code, top.label, top.caption, top.hidden, shown, 1)
+        Cell(number, top.shown, top.label, top.caption, top.options, shown, 1)
         for number, (_, top) in enumerate(program.cells, 1)
     ]
 

@@ -6,8 +6,9 @@ that a list or an unclosed tag ends with its cell.
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, groupby
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -15,15 +16,18 @@ from markdown_it.token import Token
 
 from lessonpress import limits
 from lessonpress.cells.notebook import NotebookCell, notebook_cells
-from lessonpress.cells.source import heading
+from lessonpress.cells.options import heading, prose_options
+from lessonpress.cells.privacy import open_solution
 from lessonpress.document import Node
 from lessonpress.load.sources import Source
 from lessonpress.notes import Notes
 from lessonpress.parse.body import parse_markdown
 from lessonpress.parse.notebook.outline import take_title
 from lessonpress.parse.notebook.tidy import Tidier
-from lessonpress.parse.notebook.tokens import code_tokens, markdown_tokens, raw_tokens
+from lessonpress.parse.notebook.tokens import markdown_tokens, marker, raw_tokens
+from lessonpress.parse.numbering import ANSWERS
 from lessonpress.problems import Failed, Origin, Problem
+from lessonpress.results import CellOptions
 
 FRONT_MATTER = re.compile(
     r"\s*---[^\S\n]*\n(?=\s*[\w-]+:)(.*?\n)(?:---|\.\.\.)[^\S\n]*$", re.M | re.S
@@ -36,6 +40,7 @@ class Notebook:
     origin: Origin
     cells: list[NotebookCell]
     texts: list[str]  # of each cell, blank where it is code or front matter
+    options: list[CellOptions]  # of each cell
     settings: re.Match[str] | None  # the front matter, in the first cell that has any text
     first: int  # that cell
 
@@ -59,6 +64,23 @@ class Notebook:
         name = " ".join(re.split(r"[-_\s]+", name))
         return title or name[:1].upper() + name[1:], line, nodes
 
+    def check_solutions(self, nodes: Iterable[Node], notes: Notes) -> None:
+        """Prose that is marked as a solution, or to be folded away, must not stand open."""
+        for node in nodes:
+            if node.kind in ("pro", "instructor", *ANSWERS):
+                continue
+            index = self.origin.problem(node.line, "").cell - 1
+            if node.kind == "exercise" or index < 0 or self.cells[index].cell_type == "code":
+                self.check_solutions(node.children, notes)
+            elif self.options[index].solution:
+                with notes.at(self.origin.cell_starts[index]):
+                    raise open_solution("this cell")
+            elif self.options[index].folded:
+                hint = 'put its text inside "::: answer", or tag it "remove-cell"'
+                notes.add(self.origin.cell_starts[index], "only a code cell can be folded", hint)
+            else:
+                self.check_solutions(node.children, notes)
+
     def _is_titled(self) -> bool:
         return bool(
             self.settings
@@ -66,31 +88,55 @@ class Notebook:
         )
 
     def _tokens(self, _: str, env: dict[str, Any]) -> list[Token]:
-        cells = list(zip(self.cells, self.texts, self.origin.cell_starts, strict=True))
-        prose = {
-            start: (markdown_tokens if _is_markdown(cell) else raw_tokens)(text, start, env)
-            for cell, text, start in cells
-            # The text of a removed cell is still checked, lest it hold a `::: pro` that is lost.
-            if cell.cell_type != "code" and not cell.tagged("remove-cell")
-        }
-        markers = (t.content for tokens in prose.values() for t in tokens if t.type == "marker")
+        starts = self.origin.cell_starts
+        own = [self._prose(index, env) for index in range(len(self.cells))]
+        markers = (token.content for tokens in own for token in tokens if token.type == "marker")
         placed = {found[1] for found in map(PLACED.match, markers) if found}
-        tokens, number = [], 0
-        for cell, _text, start in cells:
-            number += cell.cell_type == "code"
-            if cell.cell_type != "code":
-                tokens += prose.get(start, [])
-            elif heading(cell.text).label not in placed:  # it may be placed behind a wall
-                tokens += code_tokens(cell, number, start)
+        code = [index for index, cell in enumerate(self.cells) if cell.cell_type == "code"]
+        for number, index in enumerate(code, 1):
+            top = heading(self.cells[index].text)
+            # A labelled cell may be placed behind a wall.
+            if top.code and not self.options[index].hidden and top.label not in placed:
+                own[index] = [marker(f"cell #{number}", starts[index]), marker("", starts[index])]
+        tokens = []
+        shown = (index for index in range(len(own)) if own[index])
+        for audience, group in groupby(shown, lambda index: self.options[index].audience):
+            run = list(group)
+            inner = [token for index in run for token in own[index]]
+            if audience != "free":
+                inner = _section(audience, inner, starts[run[0]], starts[run[-1]], env["notes"])
+            tokens += inner
         return tokens
+
+    def _prose(self, index: int, env: dict[str, Any]) -> list[Token]:
+        cell, options = self.cells[index], self.options[index]
+        # The text of a removed cell is still checked, lest it hold a `::: pro` that is lost.
+        if cell.cell_type == "code" or options.hidden or options.no_code:
+            return []
+        tokenise = markdown_tokens if _is_markdown(cell) else raw_tokens
+        return tokenise(self.texts[index], self.origin.cell_starts[index], env)
+
+
+def _section(name: str, tokens: list[Token], first: int, last: int, notes: Notes) -> list[Token]:
+    """Cells that are tagged `pro` or `instructor`, as the section of that name."""
+    steps = (1 if token.content else -1 for token in tokens if token.type == "marker")
+    depths = list(accumulate(steps, initial=0))
+    if min(depths) < 0 or depths[-1]:
+        message = f'a block is only partly inside these cells, which are tagged "{name}"'
+        notes.add(first, message, 'tag all its cells, or give its ":::" lines untagged cells')
+        return tokens
+    return [marker(name, first), *tokens, marker("", last)]
 
 
 def read_notebook(source: Source) -> Notebook:
     cells = notebook_cells(source.path, source.data)
-    texts = ["" if cell.cell_type == "code" else cell.text for cell in cells]
-    texts = ["" if _is_only_badges(text) else text for text in texts]
+    texts, options = _texts_and_options(source.path, cells)
     first = next((n for n, text in enumerate(texts) if text.strip()), 0)
     settings = FRONT_MATTER.match(texts[first]) if texts else None
+    if settings and options[first].audience != "free":
+        message = f'the tag "{options[first].audience}" does not cover the front matter'
+        hint = 'give it an untagged cell; "access: pro" or "draft: true" there covers the lesson'
+        raise Failed(Problem(source.path, 1, message, hint, cell=first + 1))
     if settings:
         texts[first] = "\n" * settings[0].count("\n") + texts[first][settings.end() :]
     for number, text in enumerate(texts, 1):
@@ -105,8 +151,26 @@ def read_notebook(source: Source) -> Notebook:
         raise Failed(Problem(source.path, 1, message, "split it into several lessons"))
     starts = accumulate((text.count("\n") + 1 for text in texts[:-1]), initial=1)
     return Notebook(
-        Origin(source.path, tuple(starts) if cells else ()), cells, texts, settings, first
+        Origin(source.path, tuple(starts) if cells else ()), cells, texts, options, settings, first
     )
+
+
+def _texts_and_options(path: str, cells: list[NotebookCell]) -> tuple[list[str], list[CellOptions]]:
+    texts, options, problems = [], [], []
+    for number, cell in enumerate(cells, 1):
+        if cell.cell_type == "code":  # its slips are told when it is compiled
+            text, found = "", heading(cell.text, cell.tags).options
+        else:
+            text, found, slips = prose_options(cell.text, cell.tags)
+            problems += [
+                Problem(path, max(index + 1, 1), message, hint, cell=number)
+                for index, message, hint in slips
+            ]
+        texts.append("" if _is_only_badges(text) else text)
+        options.append(found)
+    if problems:
+        raise Failed(*problems)
+    return texts, options
 
 
 def _is_markdown(cell: NotebookCell) -> bool:

@@ -5,8 +5,6 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from lessonpress.cells.notebook import NotebookCell
-from lessonpress.cells.source import heading
 from lessonpress.markup.dialect import block_tokens
 from lessonpress.notes import Notes
 from lessonpress.problems import Origin
@@ -75,16 +73,6 @@ def raw_tokens(text: str, start: int, _: dict[str, Any]) -> list[Token]:
     )
 
 
-def code_tokens(cell: NotebookCell, number: int, start: int) -> list[Token]:
-    """A `::: cell` block for the `number`th code cell."""
-    top = heading(cell.text)
-    if top.hidden or not top.code or cell.tagged("remove-cell"):
-        return []
-    wanted = {
-        "nocode": cell.tagged("remove-input"),
-        "nooutput": cell.tagged("remove-output"),
-        "fold": cell.is_folded,
-    }
-    flags = " ".join(flag for flag, is_wanted in wanted.items() if is_wanted)
-    opening = f"cell #{number} {flags}".strip()
-    return [Token("marker", "", 0, map=[start - 1, start], content=text) for text in (opening, "")]
+def marker(text: str, line: int) -> Token:
+    """The token of a `:::` line that the notebook implies."""
+    return Token("marker", "", 0, map=[line - 1, line], content=text)
