@@ -1,6 +1,5 @@
 """Fills a tree's placeholders from the names that a lesson can see."""
 
-import math
 import re
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
@@ -12,14 +11,15 @@ from msgspec.structs import replace
 
 from lessonpress import limits
 from lessonpress.document import Node
-from lessonpress.expressions.claims import compared_values
-from lessonpress.expressions.formats import show
-from lessonpress.expressions.sandbox import evaluate
+from lessonpress.evaluated import Evaluated
+from lessonpress.expressions.evaluator import evaluate
+from lessonpress.expressions.formats import is_number, show
 from lessonpress.expressions.syntax import names_in, read_placeholder
 from lessonpress.markup.mathml import fill_holes
 from lessonpress.markup.placeholders import split
 from lessonpress.notes import Notes
-from lessonpress.problems import Mistake, listed, nearest
+from lessonpress.problems import Mistake, Problem, listed, nearest
+from lessonpress.readings import rounding_advice
 from lessonpress.results import Results
 
 Resolver = Callable[[Node, "Scope"], Node]
@@ -45,7 +45,9 @@ class Scope:
         resolvers: Mapping[str, Resolver],
     ) -> None:
         self.notes, self.script = notes, script
-        self.false_claims: list[Node] = []
+        self.evaluated: dict[int, Evaluated] = {}  # by the identity of each value and claim
+        self.plain_texts: list[Node] = []  # titles and options that hold claims, as paragraphs
+        self.advice: dict[tuple[int, str], Problem] = {}  # for `check`, by line and expression
         self.asked: dict[tuple[int, str], None] = {}  # the line and text of each expression
         self._results, self._resolvers = results, resolvers
         self._complete = results is not None and None not in uses.values()
@@ -64,14 +66,18 @@ class Scope:
         inner.values = ChainMap(names, self.values)  # type: ignore[arg-type]
         return inner
 
-    def value(self, expression: str, line: int) -> Any:
+    def value(self, expression: str, line: int, is_claim: bool = False) -> Any:
         self.asked[line, expression] = None
         for name in names_in(expression):
             if name not in self.values:
                 if not self._complete:
                     raise NotRun
                 raise self.missing("value", name, self.values, "record")
-        return evaluate(expression, self.values)
+        return evaluate(expression, self.values, is_claim)
+
+    def check_rounding(self, value: Any, spec: str, text: str, name: str, line: int) -> None:
+        if isinstance(value, float) and (advice := rounding_advice(value, spec, text, name)):
+            self.advice.setdefault((line, name), self.notes.origin.problem(line, *advice))
 
     def missing(self, what: str, name: str, known: Iterable[str], function: str) -> Mistake:
         if not self.script:
@@ -88,7 +94,10 @@ class Scope:
         self.notes.weigh(line, len(text))
         if "<<" not in text:
             return text
-        return "".join(self._fill(piece).text for piece in split(text, line))
+        pieces = tuple(map(self._fill, split(text, line)))
+        if any(piece.kind == "claim" for piece in pieces):
+            self.plain_texts.append(Node("paragraph", line, children=pieces))
+        return "".join(piece.text for piece in pieces)
 
     def fill(self, nodes: Iterable[Node]) -> tuple[Node, ...]:
         """A node that cannot be filled is noted and left blank, so that the rest is checked."""
@@ -155,23 +164,21 @@ class Scope:
         return "".join(piece.text for piece in pieces)
 
     def _placeholder(self, node: Node) -> Node:
-        placeholder = read_placeholder(node.text)
-        expression = placeholder.expression
-        value = self.value(expression, node.line)
+        placeholder, line = read_placeholder(node.text), node.line
+        expression, spec = placeholder.expression, placeholder.format
+        value = self.value(expression, line, placeholder.is_claim)
         data: dict[str, Any] = {"expression": node.text, "place": self._place(expression)}
-        if not placeholder.is_claim:
-            shown = show(value, placeholder.format, expression)
-            self.notes.weigh(node.line, len(shown))
-            if isinstance(value, int | float) and not isinstance(value, bool):
+        if placeholder.is_claim:
+            node = Node("claim", line, "", (), data)
+        else:
+            if is_number(value):
                 data["number"] = True
-            return Node("value", node.line, shown, (), data)
-        compared = compared_values(expression, value, self.values)
-        undefined = any(isinstance(v, float) and math.isnan(v) for v in compared.values())
-        claim = Node("claim", node.line, "", (), data)
-        if undefined or not value:
-            values = "\n".join(f"{name} = {value!r:.200}" for name, value in compared.items())
-            self.false_claims.append(replace(claim, data={**data, "values": values}))
-        return claim
+            node = Node("value", line, show(value, spec, expression), (), data)
+            self.notes.weigh(line, len(node.text))
+        evaluated = self.evaluated[id(node)] = Evaluated(node, expression, spec, value, self.values)
+        if "number" in data:
+            self.check_rounding(evaluated.unrounded(), spec, node.text, expression, line)
+        return node
 
     def _place(self, expression: str) -> str:
         records = self._results.records if self._results else {}

@@ -34,7 +34,10 @@ def resolve(node: Node, scope: Scope) -> Node:
         present: list[Any] = [value for value in values if not _is_missing(value)]
         numeric = all(map(is_number, present))
         specs = _formats(values) if numeric and not spec else [spec] * len(values)
-        cells = [_cell(*pair, f'the column "{key}"') for pair in zip(values, specs, strict=True)]
+        name = f'the column "{key}"'
+        cells = [_cell(*pair, name) for pair in zip(values, specs, strict=True)]
+        for value, cell_spec, cell in zip(values, specs, cells, strict=True):
+            scope.check_rounding(value, cell_spec, cell, name, node.line)
         columns.append({"heading": heading, "numeric": numeric, "cells": cells})
     return scope.filled(node, columns=columns, shown=len(shown), total=len(rows))
 

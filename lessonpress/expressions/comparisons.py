@@ -1,43 +1,39 @@
 """Compares recorded values, and refuses where Python and pandas would give different answers."""
 
+import ast
 import math
 import operator
 import re
 from typing import Any
 
+from lessonpress.expressions.formats import MISPLACED_TRUTH, NUMBER_TEXT, is_number
 from lessonpress.expressions.picks import find_label
 from lessonpress.problems import Mistake
 
-_OPERATORS = {"eq": operator.eq, "ne": operator.ne, "lt": operator.lt, "lteq": operator.le}
-_OPERATORS |= {"gt": operator.gt, "gteq": operator.ge}
-_SEVERAL = (list, tuple, dict)
-_NUMBER = re.compile(r"[-+]?\d[\d.,]*%?")
+_ORDERINGS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
+_DATE = re.compile(r"\d{4}-\d\d")  # these do sort as text
 
 
-def compare(left: Any, *steps: tuple[str, Any]) -> bool:
-    """A chain such as `a < b <= c`, with each operator under Jinja's name for it."""
-    for name, right in steps:
-        if not _holds(left, name, right):
-            return False
-        left = right
-    return True
-
-
-def _holds(left: Any, name: str, right: Any) -> bool:
-    if name in ("in", "notin"):
-        return _is_in(left, right) == (name == "in")
-    sides = left, right
+def compare(left: Any, sign: ast.cmpop, right: Any) -> bool:
+    sides, ordering = (left, right), _ORDERINGS.get(type(sign))
     if any(isinstance(side, float) and math.isnan(side) for side in sides):
         raise Mistake("this compares NaN", "look for missing values in the script")
-    several = [isinstance(side, _SEVERAL) for side in sides]
-    if any(several) and None not in sides and not (all(several) and name in ("eq", "ne")):
+    if isinstance(sign, ast.In | ast.NotIn):
+        return _is_in(left, right) == isinstance(sign, ast.In)
+    several = [isinstance(side, list | dict) for side in sides]
+    if any(several) and None not in sides and (ordering or not all(several)):
         hint = "compare min() or max() of them, or record the answer, as in (a > b).all()"
         raise Mistake("several values cannot be compared at once", hint)
-    for text, number in (sides, sides[::-1]):
-        if isinstance(text, str) and type(number) in (int, float) and _NUMBER.fullmatch(text):
+    for side, other in (sides, sides[::-1]):
+        if isinstance(side, str) and is_number(other) and NUMBER_TEXT.fullmatch(side):
             hint = "record the number itself, or put the other side in quotes"
-            raise Mistake(f'the text "{text}" is compared with a number', hint)
-    return bool(_OPERATORS[name](left, right))
+            raise Mistake(f'the text "{side}" is compared with a number', hint)
+        if isinstance(side, str) and ordering and not any(_DATE.match(str(s)) for s in sides):
+            hint = "record the number itself, and format it in the sentence"
+            raise Mistake(f"this orders text, where 9 comes after 10: {side!r:.40}", hint)
+        if isinstance(side, bool) and (ordering or (is_number(other) and other not in (0, 1))):
+            raise Mistake(f"{side} is compared as if it were a number", MISPLACED_TRUTH)
+    return bool(ordering(left, right) if ordering else (left == right) == isinstance(sign, ast.Eq))
 
 
 def _is_in(item: Any, values: Any) -> bool:

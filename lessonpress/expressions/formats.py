@@ -9,7 +9,9 @@ from lessonpress.expressions.picks import Column
 from lessonpress.problems import Mistake, listed
 
 _FORMAT = re.compile(r"(?:.?[<>=^])?[-+ ]?z?#?(\d*)[,_]?(?:\.(\d+))?[bdeEfFgGnosxX%]?")
-_MINUS_ZERO = re.compile(r"-(?=[0.,]*%?$)")
+_MINUS_ZERO = re.compile(r"-(?=[0.,]*(?:[eE]\+00|%)? *$)")
+NUMBER_TEXT = re.compile(r"[-+]?\d[\d.,]*%?")
+MISPLACED_TRUTH = "check the brackets, as in abs(a - b) < 0.01; sum() counts what is true"
 
 
 def is_number(value: Any) -> bool:
@@ -35,12 +37,16 @@ def show(value: Any, spec: str = "", name: str = "this value") -> str:
         rows, _, column = name.rpartition(".")
         hint = f"pick a row first, as in {rows or 'rows'}[0].{column if rows else 'column'}"
         raise Mistake(f"{name} is a whole column, not one value", f"{hint}, or use max({name})")
-    if isinstance(value, list | tuple):
+    if isinstance(value, list):
         hint = f'pick an item, as in {name}[0], or show it with "::: table {name}"'
         raise Mistake(f"{name} is a whole list, not one value", hint)
     if isinstance(value, complex) or (isinstance(value, float) and not math.isfinite(value)):
         hint = "look for missing values or a division by zero in the script"
         raise Mistake(f"{name} is {'NaN' if value != value else value}", hint)
+    if isinstance(value, bool) and spec.endswith(tuple("eEfFgG%")):
+        raise Mistake(
+            f'{name} is {value}, and the format "{spec}" is for numbers', "drop the format"
+        )
     if isinstance(value, float) and spec in ("", ",", "_", "+"):
         # Twelve digits hide the noise of arithmetic; large numbers need more to stay whole.
         value = float(f"{value:.12g}" if abs(value) < 1e8 else f"{value:.15g}")

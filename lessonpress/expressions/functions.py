@@ -5,22 +5,32 @@ from collections.abc import Callable
 from typing import Any
 
 from lessonpress import limits
-from lessonpress.expressions.formats import is_number, show
+from lessonpress.expressions.formats import MISPLACED_TRUTH, NUMBER_TEXT, is_number, show
 from lessonpress.expressions.picks import Row
 from lessonpress.problems import Mistake
 
 
+def number(value: Any, user: str) -> Any:
+    """The value, if the operator or function named `user` can take it as a number."""
+    if isinstance(value, bool):
+        raise Mistake(f"{user} needs a number, and was given {value}", MISPLACED_TRUTH)
+    if isinstance(value, list | dict):
+        # Python would join two lists end to end, where pandas adds them row by row.
+        raise Mistake(f"{user} cannot work on several values", "do that in the script")
+    if not is_number(value):
+        raise Mistake(f"{user} needs a number, not {value!r:.40}", "record numbers as numbers")
+    return value
+
+
 def _plural(count: Any, one: str, many: str | None = None) -> str:
-    number = show(count, "," if isinstance(count, int) else "")
-    if not is_number(count):
-        raise Mistake(f'plural() counts numbers, and "{number}" is text', "record the number")
-    return f"{number} {one if count == 1 else many or one + 's'}"
+    shown = show(number(count, "plural()"), "," if isinstance(count, int) else "")
+    return f"{shown} {one if count == 1 else many or one + 's'}"
 
 
-def _round(number: float, digits: int | None = None) -> float:
+def _round(value: float, digits: int | None = None) -> Any:
     if digits and abs(digits) > limits.FORMAT_WIDTH:
         raise Mistake(f"round() takes at most {limits.FORMAT_WIDTH} digits")
-    return round(number, digits)
+    return round(number(value, "round()"), digits)
 
 
 def _over_values(function: Callable[[Any], Any]) -> Callable[..., Any]:
@@ -34,6 +44,12 @@ def _over_values(function: Callable[[Any], Any]) -> Callable[..., Any]:
         # With a NaN among them, min and max answer by the order of the values.
         if any(isinstance(value, float) and math.isnan(value) for value in values):
             raise Mistake(f"{function.__name__}() was given NaN", "drop it in the script")
+        if any(isinstance(value, str) and NUMBER_TEXT.fullmatch(value) for value in values):
+            message = f"{function.__name__}() was given digits that are text"
+            raise Mistake(message, "record numbers as numbers")
+        if len(arguments) > 1 and len({isinstance(value, bool) for value in values}) > 1:
+            message = f"{function.__name__}() mixes numbers with true or false"
+            raise Mistake(message, MISPLACED_TRUTH)
         return function(values)
 
     return call
@@ -44,7 +60,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "min": _over_values(min),
     "max": _over_values(max),
     "sum": _over_values(sum),
-    "abs": abs,
+    "abs": lambda value: abs(number(value, "abs()")),
     "round": _round,
     "plural": _plural,
 }

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from lessonpress.problems import Mistake, listed, nearest
+
 
 class Column(list[Any]):
     """pandas indexes a column by label, and a record has only positions."""
@@ -16,3 +18,26 @@ def find_label(items: dict[str, Any], label: Any) -> str | None:
     is_whole = type(label) in (int, float) and label % 1 == 0
     spellings = (str(label), *((f"{int(label)}", f"{int(label)}.0") if is_whole else ()))
     return next((key for key in spellings if key in items), None)
+
+
+def pick(owner: Any, label: Any) -> Any:
+    """Records are plain data: a dot reaches their items and never a Python attribute."""
+    if isinstance(owner, dict):
+        if (key := find_label(owner, label)) is None:
+            hint = nearest(str(label), owner, f"there are {listed(owner)}")
+            raise Mistake(f'there is no item "{label}"', hint)
+        return owner[key]
+    if isinstance(label, slice) and isinstance(owner, str | list):
+        return owner[label]
+    if not isinstance(owner, list):
+        raise Mistake(f'{owner!r:.40} is a single value, with no item "{label}"')
+    if isinstance(label, str):
+        return Column(pick(row, label) for row in owner)
+    if isinstance(owner, Column) and isinstance(label, int):
+        hint = f"pick the row first, counting from 0, as in rows[{label}].column"
+        raise Mistake(f"[{label}] after a column could mean a position or a label", hint)
+    if isinstance(label, int) and not -len(owner) <= label < len(owner):
+        hint = f"the list has {len(owner)} items, counted from 0"
+        raise Mistake(f"there is no item [{label}]", hint)
+    item = owner[label]
+    return Row(item) if isinstance(item, dict) else item

@@ -1,11 +1,10 @@
 """Reads a placeholder: an expression, then an optional format; or a claim."""
 
+import ast
 import re
+import warnings
 from functools import lru_cache
-from typing import Any
 
-from jinja2 import Environment, TemplateSyntaxError, nodes
-from jinja2.parser import Parser
 from msgspec import Struct
 
 from lessonpress import limits
@@ -14,30 +13,28 @@ from lessonpress.expressions.functions import FUNCTIONS
 from lessonpress.problems import Mistake, listed
 
 _ALLOWED = (
-    *(nodes.Name, nodes.Const, nodes.List, nodes.Tuple, nodes.Getattr, nodes.Getitem, nodes.Slice),
-    *(nodes.BinExpr, nodes.UnaryExpr, nodes.Compare, nodes.Operand, nodes.CondExpr, nodes.Call),
+    *(ast.Name, ast.Constant, ast.List, ast.Tuple, ast.Attribute, ast.Subscript, ast.Slice),
+    *(ast.BinOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow),
+    *(ast.UnaryOp, ast.UAdd, ast.USub, ast.Not, ast.BoolOp, ast.And, ast.Or, ast.IfExp),
+    *(ast.Compare, ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.In, ast.NotIn),
+    *(ast.Call, ast.Load),
 )
 _PIECE = re.compile(r""""[^"]*"|'[^']*'|[\[\]():]""")
-_BARE_POINT = re.compile(r""""[^"]*"|'[^']*'|(?<![\w.\])])(\.)(?=\d)""")  # Jinja refuses .5
+_TOKEN = re.compile(
+    r""" "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*'
+    | (?<=[\w\])])\.(?P<index>[0-9]+) | \.?[0-9]\w*(?:\.\w*)?
+    | (?P<dot>\.?)(?P<word>(?:\w|[^\s\0-\x7f])+) | (?P<space>\s) | (?P<comment>\#)""",
+    re.VERBOSE,
+)
+_KEYWORDS = {word: word for word in ("and", "or", "not", "in", "is", "if", "else")}
+_KEYWORDS |= {spelt: word for word in ("True", "False", "None") for spelt in (word, word.lower())}
 _TYPOGRAPHY = str.maketrans("“”‘’−", "\"\"''-")
-_LITERAL = "for a literal <<, write \\<<"
-_LEXER = Environment()
 
 
 class Placeholder(Struct, frozen=True):
     expression: str
     format: str
     is_claim: bool
-
-
-class _PythonPowers(Parser):
-    """Jinja reads `-2**2` as 4 and `2**3**2` as 64; an author expects Python's answers."""
-
-    def parse_pow(self) -> nodes.Expr:
-        if self.stream.skip_if("sub"):
-            return nodes.Neg(self.parse_pow(), lineno=1)
-        left = self.parse_unary()
-        return nodes.Pow(left, self.parse_pow(), lineno=1) if self.stream.skip_if("pow") else left
 
 
 @lru_cache(maxsize=20_000)
@@ -60,93 +57,97 @@ def split_format(text: str) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=20_000)
-def read_expression(text: str) -> nodes.Expr:
+def read_expression(text: str) -> ast.expr:
     if len(text) > limits.EXPRESSION_CHARACTERS:
         message = f"this expression is over {limits.EXPRESSION_CHARACTERS:,} characters long"
         raise Mistake(message, "compute it in the script and record the result")
     try:
-        straight = text if '"' in text or "'" in text else text.translate(_TYPOGRAPHY)
-        straight = _BARE_POINT.sub(lambda found: "0." if found[1] else found[0], straight)
-        parser = _PythonPowers(_LEXER, straight, state="variable")
-        tree = parser.parse_expression()
-        if not parser.stream.eos:
-            parser.fail(f"unexpected {parser.stream.current.value!r}")
-        _check(tree, text, depth=0)
-    except TemplateSyntaxError as error:
-        cause = str(error.message).replace("end of template", "end").rstrip(".")
-        hint = f'write it like an f-string field, "<< score:.1% >>"; {_LITERAL}'
-        raise Mistake(f'cannot read "{text}": {cause}', hint) from None
-    except (RecursionError, ValueError):
+        source, names = _as_python(text)
+        with warnings.catch_warnings(action="ignore"):  # of an unknown escape, such as "\d"
+            tree = ast.parse(source, mode="eval").body
+        _check(tree, text, names, depth=0)
+    except SyntaxError as error:
+        hint = 'write it like an f-string field, "<< score:.1% >>"; for a literal <<, write \\<<'
+        raise Mistake(f'cannot read "{text}": {error.msg}', hint) from None
+    except (RecursionError, MemoryError, ValueError):
         raise Mistake(f'cannot read "{text[:40]}…"', "compute it in the script") from None
     return tree
 
 
-def _check(node: nodes.Node, text: str, depth: int) -> None:
-    if depth > 2 * limits.NESTING:
+def _as_python(text: str) -> tuple[str, dict[str, str]]:
+    """With a stand-in for each name, as Python would refuse `lambda` or `row.class`."""
+    names: dict[str, str] = {}
+
+    def respelt(token: re.Match[str]) -> str:
+        word = token["word"] or ""
+        if token["comment"]:
+            raise SyntaxError("unexpected '#'")
+        if word in _KEYWORDS and not token["dot"]:
+            return _KEYWORDS[word]
+        if word.isidentifier():
+            names[stand_in := f"_{len(names)}"] = word
+            return token["dot"] + stand_in
+        return f"[{token['index']}]" if token["index"] else " " if token["space"] else token[0]
+
+    straight = text if '"' in text or "'" in text else text.translate(_TYPOGRAPHY)
+    return _TOKEN.sub(respelt, straight).strip(), names
+
+
+def _check(node: ast.AST, text: str, names: dict[str, str], depth: int) -> None:
+    """Refuses all but the allowed nodes, and gives each name back its spelling."""
+    if depth > 2 * limits.NESTING + 1:
         raise RecursionError
-    if not _is_allowed(node):
+    if isinstance(node, ast.RShift):
+        hint = 'for "much more than", say how much, as in a > 10 * b'
+        raise Mistake(f'">>" ends a placeholder, so it cannot be used in "{text}"', hint)
+    literal = node.value if isinstance(node, ast.Constant) else None
+    if not (isinstance(node, _ALLOWED) and isinstance(literal, str | int | float | None)):
         hint = "use names, arithmetic and comparisons here, and do the rest in the script"
         raise Mistake(f'"{text}" is more than a placeholder can do', hint)
-    if isinstance(node, nodes.Const) and isinstance(node.value, str):
-        node.value.encode()  # an escape can spell half a character, which no page can hold
-    if isinstance(node, nodes.Call):
-        name = getattr(node.node, "name", None) or getattr(node.node, "attr", "this")
-        if not isinstance(node.node, nodes.Name) or name not in FUNCTIONS:
+    for child in ast.iter_child_nodes(node):
+        _check(child, text, names, depth + 1)
+    match node:
+        case ast.Name():
+            node.id = names.get(node.id, node.id)
+        case ast.Attribute():
+            node.attr = names.get(node.attr, node.attr)
+        case ast.Constant(value=str(words)):
+            words.encode()  # an escape can spell half a character, which no page can hold
+        case ast.Call(func=function) if getattr(function, "id", "") not in FUNCTIONS:
+            name = getattr(function, "id", None) or getattr(function, "attr", "this")
             hint = f"the functions are {listed(FUNCTIONS)}"
             if name in FUNCTIONS:
                 hint = f"write {name}(values), not values.{name}()"
             raise Mistake(f'a placeholder cannot call "{name}"', hint)
-    for child in node.iter_child_nodes():
-        _check(child, text, depth + 1)
-    if isinstance(node, nodes.Call) and isinstance(node.node, nodes.Name):
-        # Kept apart from the records, one of which may well be called `max`.
-        node.node.name = function_name(node.node.name)
-
-
-def _is_allowed(node: nodes.Node) -> bool:
-    match node:
-        case nodes.Name():
-            return node.name not in map(function_name, FUNCTIONS)
-        case nodes.Getitem(arg=nodes.Slice()):  # Python would warn of `1[2:]` as it compiles it
-            return isinstance(node.node, nodes.Name | nodes.Getattr | nodes.Getitem)
-    return isinstance(node, _ALLOWED)
-
-
-def function_name(name: str) -> str:
-    return f"__{name}"
 
 
 @lru_cache(maxsize=20_000)
 def names_in(text: str) -> tuple[str, ...]:
     """The records that an expression reads."""
-    tree = read_expression(text)
-    if steps := lookup_steps(tree):  # most are no more than this, and walking a tree is slow
-        return steps[:1]
-    found = (node.name for node in nodes.Output([tree]).find_all(nodes.Name))
-    functions = set(map(function_name, FUNCTIONS))
-    return tuple(dict.fromkeys(name for name in found if name not in functions))
+    return tuple(dict.fromkeys(lookup_steps(node)[0] for node in lookups(read_expression(text))))
 
 
-def references(node: nodes.Node) -> list[str]:
-    """Each value that an expression looks up, as text: `sweep[2].test`, `baseline`."""
-    if not (steps := lookup_steps(node)):
-        return [found for child in node.iter_child_nodes() for found in references(child)]
-    spelt = (f".{step}" if str(step).isidentifier() else f"[{step!r}]" for step in steps[1:])
-    return [] if steps[0].startswith("__") else [steps[0] + "".join(spelt)]
+def lookups(node: ast.AST) -> list[ast.expr]:
+    """Each value that an expression looks up, such as `sweep[2].test` or `baseline`."""
+    if isinstance(node, ast.expr) and lookup_steps(node):
+        return [node]
+    # A function's name is no record, though a record may well be called `max`.
+    children = node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node)
+    return [found for child in children for found in lookups(child)]
 
 
-def lookup_steps(node: nodes.Node) -> tuple[Any, ...]:
-    """`sweep[2].test` as ("sweep", 2, "test"); empty for an expression that does more."""
+def lookup_steps(node: ast.expr) -> tuple[str, ...]:
+    """`sweep[2].test` as ("sweep", "2", "test"); empty for an expression that does more."""
     match node:
-        case nodes.Name():
-            return (node.name,)
-        case nodes.Getattr(attr=step) | nodes.Getitem(arg=nodes.Const(value=step)):
-            return _then(node.node, step)
-        case nodes.Getitem(arg=nodes.Neg(node=nodes.Const(value=int(from_end)))):
-            return _then(node.node, -from_end)
-    return ()
-
-
-def _then(owner: nodes.Node, step: Any) -> tuple[Any, ...]:
-    steps = lookup_steps(owner)
+        case ast.Name():
+            return (node.id,)
+        case ast.Attribute():
+            step = node.attr
+        case ast.Subscript(slice=ast.Constant(value=label)):
+            step = str(label)
+        case ast.Subscript(slice=ast.UnaryOp(operand=ast.Constant())):
+            step = ast.unparse(node.slice)
+        case _:
+            return ()
+    steps = lookup_steps(node.value)
     return steps and (*steps, step)

@@ -7,7 +7,12 @@ from markdown_it.rules_inline import StateInline
 from lessonpress.document import Node
 
 # A quoted string may hold `>>`. Another `<<` means that the first was never closed.
-PLACEHOLDER = re.compile(r"""<<(?!<)((?:"[^"\n]*"|'[^'\n]*'|(?!<<|>>)[^`]){1,5000}+)>>""")
+_INSIDE = r"""(?:"[^"\n]*"|'[^'\n]*'|(?!<<|>>)[^`]){1,5000}+"""
+_OPERAND = r"""(?:[-\w.\[\]"']|\([^()<>`]{0,200}\)){1,200}+\)*+\s*+"""
+_OPERATOR = r"(?:[-+*/%]{1,2}|[<>=!]=|<(?!<)|>(?!>)|(?:and|or|not|in)\b)\s*+"
+# `<< assert a >> b >>` is read whole, to be refused, and not as a claim and then "b >>".
+_OVERRUN = rf">>[=>]?\s*+{_OPERAND}(?:(?:{_OPERATOR}){{1,2}}{_OPERAND}){{0,50}}+(?=>>(?!>))"
+PLACEHOLDER = re.compile(rf"<<(?!<)((?=\s*+assert\b){_INSIDE}{_OVERRUN}|{_INSIDE})>>")
 _NAME = re.compile(r"<<\s*(\w*)")
 _OPENING = re.compile(r"\\?<<")
 

@@ -33,6 +33,7 @@ def advise(resolved: Resolved, shelf: Shelf) -> list[Problem]:
     }
     used, advice = places_of_use(resolved, shelf), list[Problem]()
     for lesson in resolved.lessons:
+        advice += lesson.advice
         own = results.get(lesson.files.name)
         has_images = any(mention.kind == "image" for mention in lesson.card.mentions)
         if not (own or lesson.front.uses or has_images):

@@ -28,6 +28,7 @@ class Lesson(Struct, frozen=True, gc=False):
     asked: Blob | None  # list[tuple[int, str]]: the line and text of each expression
     connections: Connections
     run: Run | None
+    advice: tuple[Problem, ...]  # that was found as its values went in
 
 
 class Resolved(Struct, frozen=True):
@@ -50,6 +51,7 @@ class _Filled(Struct, frozen=True, gc=False):
     body: Blob
     asked: Blob | None
     problems: tuple[Problem, ...]
+    advice: tuple[Problem, ...]
 
 
 def resolve(parsed: Parsed, runs: Mapping[str, Run], memo: Memo) -> Resolved:
@@ -72,6 +74,7 @@ def resolve(parsed: Parsed, runs: Mapping[str, Run], memo: Memo) -> Resolved:
             one.asked,
             connected,
             run_of.get(lesson.files.name),
+            one.advice,
         )
         for lesson, one, connected in zip(parsed.lessons, filled, connections, strict=True)
     )
@@ -106,4 +109,4 @@ def _fill(job: _Job, shelf: Shelf) -> _Filled:
     card, body, scope = fill_lesson(job.text, nodes, own, uses, job.script)
     stored = job.text.body if body == nodes else shelf.store(body)
     asked = shelf.store(list(scope.asked)) if scope.asked else None
-    return _Filled(card, stored, asked, tuple(scope.notes.problems))
+    return _Filled(card, stored, asked, tuple(scope.notes.problems), tuple(scope.advice.values()))

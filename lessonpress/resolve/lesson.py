@@ -4,15 +4,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from lessonpress.blocks import BLOCKS
-from lessonpress.document import Node, plain
+from lessonpress.document import Node
 from lessonpress.notes import Notes
 from lessonpress.parse import ParsedText
 from lessonpress.resolve.cards import Card, make_card
-from lessonpress.resolve.sentences import sentences
+from lessonpress.resolve.claims import check_claims
 from lessonpress.results import Results
 from lessonpress.scope import NotRun, Scope
 
-_LONGEST_QUOTE = 2_000
 _RESOLVERS = {name: block.resolve for name, block in BLOCKS.items() if block.resolve}
 
 
@@ -40,24 +39,6 @@ def fill_lesson(
         notes.add(text.lines.get("title", 1), "this title is empty once filled in", "add words")
     objectives = tuple(filled("objectives", objective) for objective in front.objectives)
     body = scope.fill(nodes)
-    if scope.false_claims:
-        _report_false_claims(scope.false_claims, body, notes)
+    if any(one.node.kind == "claim" for one in scope.evaluated.values()):
+        check_claims(body, scope)
     return make_card(title, summary, objectives, body), body, scope
-
-
-def _report_false_claims(claims: list[Node], body: tuple[Node, ...], notes: Notes) -> None:
-    quotes: dict[tuple[int, str], str] = {}
-    words = ""
-    for sentence in sentences(body):
-        words = plain(sentence) or words  # a claim on its own is about the sentence before it
-        for piece in sentence:
-            if piece.kind == "claim":
-                quotes[piece.line, piece.data["expression"]] = f"“{words[-_LONGEST_QUOTE:]}”\n"
-    for claim in claims:
-        expression = claim.data["expression"]
-        notes.add(
-            claim.line,
-            f"this claim is false: {expression.removeprefix('assert').strip()}",
-            "reword the sentence and its claim to fit the results, or mend the script",
-            quotes.get((claim.line, expression), "") + claim.data["values"],
-        )

@@ -13,14 +13,21 @@ _END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<![.!?])[.!?]++[\"”’)]*
 
 
 def sentences(nodes: Iterable[Node]) -> Iterator[Sentence]:
+    return (sentence for passage in passages(nodes) for sentence in passage)
+
+
+def passages(nodes: Iterable[Node]) -> Iterator[list[Sentence]]:
+    """The sentences of each paragraph, title or table."""
     for node in nodes:
         if node.title:
-            yield from _divided(_pieces(node.title))
-        if node.kind in _PROSE:
-            yield from _divided(_pieces([node]))
-            yield from sentences(child for child in node.children if child.kind == "footnote")
+            yield list(_divided(_pieces(node.title)))
+        if node.kind == "pipe_table":
+            yield list(sentences(node.children))
+        elif node.kind in _PROSE:
+            yield list(_divided(_pieces([node])))
+            yield from passages(child for child in node.children if child.kind == "footnote")
         else:
-            yield from sentences(node.children)
+            yield from passages(node.children)
 
 
 def _pieces(nodes: Iterable[Node]) -> Iterator[Node]:

@@ -25,6 +25,7 @@ FORMS = [
         "or",
         "~",
         "|",
+        ">>",
     ]
 ]
 FORMS += [f"{name}({{}}, {{}})" for name in ("min", "sum", "round", "plural", "len")]
@@ -62,6 +63,12 @@ insides = st.one_of(
     joined([*VALUES, *INLINE], 5),
 )
 placeholders = insides.map("<< {} >>".format)
+shown = st.builds("<< {}:{} >>".format, expressions, st.sampled_from(["", ".0f", ".1%", ".1e"]))
+
+
+@given(shown, shown, expressions, st.sampled_from(["<", ">", "==", "!="]), expressions)
+def test_a_claim_beside_any_values(one, other, left, sign, right):
+    check_pressed(press(f"{one}, 0, 1, {other}. << assert ({left}) {sign} ({right}) >>", RECORDS))
 
 
 @given(st.sampled_from(PLACES), joined(INLINE, 2), placeholders, joined(INLINE, 2))

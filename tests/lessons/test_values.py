@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.project import Project
 
-from lessonpress.expressions.sandbox import evaluate
+from lessonpress.expressions.evaluator import evaluate
 
 SCRIPT = """
     record("baseline_pct", "86.5%")
@@ -28,6 +28,8 @@ SCRIPT = """
     record("odd", "R&D \\\\ *new* <b> a|b << one >> $x$")
     record("nothing", None)
     record("unknown", float("nan"))
+    record("lambda", 4)
+    record("µ", 6)
     record("lo", 9)
     record("hi", 15)
     record("attack", "javascript:alert(1)")
@@ -63,7 +65,11 @@ def project(tmp_path_factory):
         ('<< plural(one, "person", "people") >>', "1 person"),
         ('<< plural(n_people, "person", "people") >>', "1,500 people"),
         ("<< -2**2 >> << 2**3**2 >> << 2**-1 >>", "-4 512 0.5"),
-        ("<< -0.0001:.1% >>", "0.0%"),
+        ("<< -0.0001:.1% >> << -0.0:.1e >>", "0.0% 0.0e+00"),
+        ("<< lambda >> << µ >> << by_depth.2 >> << sweep.0.depth\xa0+ 1 >>", "4 6 twig 2"),
+        ('<< nothing or "no limit" >> << nothing == none >> << "\\d#" >>', "no limit True \\d#"),
+        ("<< 0.125:.2f >> << round(0.125, 2) >> << 2.5:.0f >> << round(3.5) >>", "0.12 0.12 2 4"),
+        ("<< 2.675:.2f >> << round(2.675, 2) >> << 0.125:.0% >>", "2.67 2.67 12%"),
         ('<< ">>" if one else "no" >>', ">>"),
         ("Yes. << assert baseline > test >>", "Yes."),
         ("\\<< one >> and n << N", "<< one >> and n << N"),
@@ -154,6 +160,7 @@ def test_uses_reads_another_lessons_records(project):
         ("<< baseline_pct:.1% >>", "record the number itself"),
         ("<< baseline:.1q >>", "is not a format"),
         ("<< baseline + >>", "cannot read"),
+        ("<< one # two >>", "cannot read"),
         ("<< one / 0 >>", "division by zero"),
         ("<< odd.__class__ >>", "single value"),
         ("<< odd.upper() >>", 'cannot call "upper"'),
@@ -242,7 +249,7 @@ def test_numpy_values_read_as_plain_numbers(tmp_path):
         import numpy as np
         record("f", np.float64(0.25)); record("i", np.int64(7)); record("b", np.bool_(True))
     """
-    project.lesson("<< f >> << i >> << b >> << f:.0% >>", script)
+    project.lesson("<< f >> << i >> << b >> << f:.0% >> << assert b and i > f >>", script)
     project.build()
     assert project.text() == "0.25 7 True 25%"
 

@@ -9,6 +9,7 @@ SCRIPT = """
     record("depth", 3)  # lessonpress: ignore
     record("customers", 2000)  # lessonpress: ignore
     record("half", 0.5)  # lessonpress: ignore
+    record("near", [{"test": 1.0}, {"test": 0.9999}])  # lessonpress: ignore
     # lessonpress: ignore
     record("sweep", [{"depth": d, "test": 0.7 + d / 137} for d in range(1, 21)])
 """
@@ -30,6 +31,12 @@ def shared(tmp_path_factory):
         ("Deep, it scores 72.2%.", "write << sweep[2].test:.1% >>"),
         ("It beats << half >>.", '"beats" compares values'),
         ("It gets more right than << half >>.", "compares values"),
+        ("It scores << 0.9996:.1% >>.", 'the format ".2%" gives 99.96%'),
+        ("It scores << 0.9996 * 100:.1f >>%.", "shows as 100.0"),
+        ("So p = << 3e-9:.3f >>.", 'the format ".1e" gives 3.0e-09'),
+        ("So p = << round(0.0004, 3) >>.", 'the format ".4f" gives 0.0004'),
+        ("It moves << half - 0.54:.1f >>.", "is -0.04, and shows as 0.0"),
+        ('::: table near columns="test:.1%"\n:::', 'the column "test" is 0.9999, and shows as'),
         ("![](https://example.com/a.png)", "no description"),
     ],
 )
@@ -52,6 +59,8 @@ def test_advice_is_given_and_strict_fails(shared, written, advice):
         "Deeper is better. It scores << accuracy >>.",
         "It beats << half >>. << assert accuracy > half >>",
         "It beats << half >>.\n\n<< assert accuracy > half >>",
+        "<< 1.0:.1% >> << 0.0:.3f >> << 0.1 + 0.2 - 0.3:.3f >> << 99.96:.1f >> << 0.96:.1f >>",
+        "About the same: << half - 0.5001:.1f >> apart. << assert abs(half - 0.5001) < 0.01 >>",
         "Keep more than << depth >> rows.",
         "It scores 86.5%. <!-- lessonpress: ignore -->",
         "<!-- lessonpress: ignore -->\nIt beats << half >>.",
