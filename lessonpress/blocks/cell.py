@@ -51,7 +51,8 @@ def _check_may_show(cell: Cell, node: Node) -> None:
     if not may_see(here, options.audience):
         message = f'{name} is tagged "{options.audience}", and would be published here'
         raise Mistake(message, f'put this block inside "::: {options.audience}"')
-    if options.solution and here == "free" and not node.data["in_answer"]:
+    is_on_request = node.data["in_answer"] or (options.folded and options.output_folded)
+    if options.solution and here == "free" and not is_on_request:
         raise open_solution(name)
 
 

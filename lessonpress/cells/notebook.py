@@ -1,12 +1,17 @@
 """The cells of an `.ipynb` file, without what Jupyter stored beside them."""
 
 import json
+from collections.abc import Iterator
+from pathlib import PurePath
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from lessonpress.cells.tags import metadata_tags
+from lessonpress.cells.privacy import idle_in_prose
+from lessonpress.cells.tags import metadata_tags, private_keys
+from lessonpress.conflicts import refuse_conflicts
 from lessonpress.problems import Failed, Problem
 
 Lines = str | list[str]
@@ -50,9 +55,10 @@ def notebook_cells(path: str, data: bytes) -> list[NotebookCell]:
         line = data.count(b"\n", 0, error.start) + 1
         raise Failed(Problem(path, line, "this notebook is not UTF-8 text", RESAVE)) from None
     try:
-        notebook = msgspec.convert(json.loads(text), _Notebook)
+        notebook = msgspec.convert(whole := json.loads(text), _Notebook)
         msgspec.json.encode(notebook)  # JSON can spell half a character, which no page can hold
     except json.JSONDecodeError as error:
+        refuse_conflicts(path, text)
         raise Failed(_not_json(path, error)) from None
     except (msgspec.ValidationError, ValueError, RecursionError) as error:
         raise Failed(_misshapen(path, str(error))) from None
@@ -60,19 +66,36 @@ def notebook_cells(path: str, data: bytes) -> list[NotebookCell]:
     if kernel and not kernel.language.lower().startswith(("python", "ipython")):
         message = f"this notebook is written in {kernel.language}"
         raise Failed(Problem(path, 1, message, "only Python notebooks can be run"))
-    if notebook.nbformat < 4:
-        return _upgraded(path, text)
-    if notebook.cells is None:
+    cells = _upgraded(path, text) if notebook.nbformat < 4 else notebook.cells
+    if cells is None:
         raise Failed(_misshapen(path, "it has no list of cells"))
-    return notebook.cells
+    metadata = whole.get("metadata") or {}
+    if problems := list(_idle_marks(path, metadata, cells)):
+        raise Failed(*problems)
+    if metadata.get("hide_input") is True:  # Jupyter's "Hide input all"
+        return [replace(cell, metadata=cell.metadata | {"hide_input": True}) for cell in cells]
+    return cells
+
+
+def _idle_marks(
+    path: str, metadata: dict[str, Any], cells: list[NotebookCell]
+) -> Iterator[Problem]:
+    """What is meant to keep a whole notebook, or cells of a script, private and does not."""
+    for key in private_keys(metadata):
+        message = f'"{key}" protects nothing in a notebook\'s metadata'
+        hint = 'remove it, and write "access: pro" or "draft: true" in the lesson\'s front matter'
+        yield Problem(path, 1, message, hint)
+    if PurePath(path).parts[-3:-2] == ("lessons_compute",):
+        for number, cell in enumerate(cells, 1):
+            for index, message, hint in (
+                idle_in_prose(cell.text) if cell.cell_type != "code" else ()
+            ):
+                yield Problem(path, index + 1, message, hint, cell=number)
 
 
 def _not_json(path: str, error: json.JSONDecodeError) -> Problem:
     if not error.doc.strip():
         return Problem(path, 1, "this notebook is an empty file", RESAVE)
-    if error.doc.startswith("<<<<<<<", error.pos):
-        message = "this notebook holds an unfinished merge"
-        return Problem(path, error.lineno, message, "resolve the conflict that starts here")
     message = f"this notebook is damaged at column {error.colno}: {error.msg}"
     return Problem(path, error.lineno, message, RESAVE)
 

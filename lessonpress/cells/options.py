@@ -7,11 +7,10 @@ from textwrap import dedent
 from msgspec import Struct
 from msgspec.structs import replace
 
+from lessonpress.cells.privacy import Slip
 from lessonpress.cells.tags import TAGS, listed_tags, near_misses, options_for
 from lessonpress.problems import Mistake, nearest
 from lessonpress.results import CellOptions
-
-Slip = tuple[int, str, str]  # a line from 0 within the cell (-1 for its tags), a message and a hint
 
 _TEXTS = {"label": "label", "fig-alt": "alt", "code-summary": "summary"}
 _TEXTS |= dict.fromkeys(("caption", "fig-cap", "tbl-cap", "lst-cap"), "caption")
@@ -41,11 +40,13 @@ _INSTEAD = {
 _BAR = re.compile(r"\s*#+\s*\|(\s*)(.*)")
 _NAME = re.compile(r"([A-Za-z][\w.-]*)\s*([:=]?)\s*(.*)")
 _HIDE_LINE = re.compile(r"\S.*#\s*\|\s*hide[_-]line\s*$")
-_HIDE = re.compile(r"#+\s*(?:hide|hide[ _-](?:this[ _-])?cell)\s*", re.IGNORECASE)
+_HIDE = re.compile(r"#+\s*(?:(?i:hide(?:[ _-](?:this[ _-])?cell)?)|HIDDEN)\s*")
+# nbgrader's and Otter's marks, and plain words to the same effect.
 _SOLUTION = re.compile(
-    r"#+\s*(?:(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS)\b.*|SOLUTION(?: NO PROMPT)?|HIDDEN"
-    r"|(?i:(?:for )?(?:the )?(?:instructor|teacher)s?(?:[ -]only)?))\s*"
+    r"#+\s*(?:(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS)\b.*"
+    r"|(?i:(?:for (?:the )?)?(?:instructors?|(?:instructor|teacher)s?[ -]only)))\s*"
 )
+_SOLUTION_LINE = re.compile(r"# ?SOLUTION\b")
 _STRING_OR_COMMENT = re.compile(
     r"""('{3}|"{3})(?:\\.|[^\\])*?\1|(['"])(?:\\.|[^\\\n])*?\2|(#[^\n]*)""", re.DOTALL
 )
@@ -71,7 +72,7 @@ def heading(source: str, tags: Iterable[str] = ()) -> Heading:
     if re.match(r"\s*#\s?hide", code) or any(_HIDE.fullmatch(c.strip()) for c in top.comments):
         top.tags.append("remove-cell")
     for index, comment, is_alone in _comments(source):
-        if _SOLUTION.fullmatch(comment):
+        if _SOLUTION.fullmatch(comment) if is_alone else _SOLUTION_LINE.match(comment):
             top.tags.append("solution")
         elif index >= end and _is_misplaced(comment, is_alone):
             hint = 'move it to the top of the cell, or start a new cell here ("# %%" in a script)'
@@ -85,10 +86,15 @@ def heading(source: str, tags: Iterable[str] = ()) -> Heading:
 def prose_options(text: str, tags: Iterable[str]) -> tuple[str, CellOptions, list[Slip]]:
     """For a Markdown or raw cell, which nbdev hides with `#| hide`. Its options become blank."""
     lines = text.split("\n")
-    end = next((n for n, line in enumerate(lines) if line.strip() and not _option(line)), None)
+    end = next((n for n, line in enumerate(lines) if line.strip() and not _BAR.match(line)), None)
     top = _Options(lines[:end], tags)
-    blank = [""] * len(lines[:end])
-    return "\n".join(blank + lines[len(blank) :]), options_for(top.tags), top.slips
+    kept = [line if line in top.comments else "" for line in lines[:end]]
+    return "\n".join(kept + lines[len(kept) :]), options_for(top.tags), top.slips
+
+
+def is_option(line: str) -> bool:
+    name, colon, value = _option(line) or ("", "", "")
+    return name in _KNOWN and (bool(colon) or _is_switch(name, value))
 
 
 class _Options:
@@ -102,17 +108,12 @@ class _Options:
         last = ""
         for index, line in enumerate(lines):
             bar, option = _BAR.match(line), _option(line)
-            if bar and not (option and option[0] in _KNOWN and option[1]):
-                if last == "tags" and bar[2].startswith("-"):
+            if bar and _continues(last, bar, option):
+                if last == "tags":
                     self._tag(index, listed_tags(bar[2]))
-                    continue
-                is_more = not option or len(bar[1]) > 1 or not (option[1] or _is_flag(*option))
-                if is_more and _TEXTS.get(last, "label") != "label":
+                elif last in _TEXTS:
                     self._texts[_TEXTS[last]] += f" {bar[2].strip()}"
-                    continue
-                if last and last not in _KNOWN and len(bar[1]) > 1:
-                    continue  # more of an option that is already refused
-            if option:
+            elif option:
                 last = option[0]
                 try:
                     self._read(index, last, option[2])
@@ -137,9 +138,7 @@ class _Options:
         elif name in _EXPORTS:
             self.tags.append(_EXPORTS[name])
         elif choices := _CHOICES.get(name):
-            word = value.partition("#")[0].strip(" \t\xa0\"'").lower()
-            word = {"yes": "true", "no": "false"}.get(word, word)
-            if word not in choices:
+            if (word := _word(value)) not in choices:
                 hint = "write " + " or ".join(f'"#| {name}: {one}"' for one in choices if one)
                 raise Mistake(f'the cell option "{name}" cannot be "{value}"', hint)
             self.tags.append(choices[word])
@@ -150,8 +149,7 @@ class _Options:
 
     def _tag(self, index: int, tags: list[str]) -> None:
         self.tags += tags
-        if tags:
-            self.slips += [(index, *miss) for miss in near_misses(tags)]
+        self.slips += [(index, *miss) for miss in near_misses(tags)]
 
 
 def _option(line: str) -> tuple[str, str, str] | None:
@@ -163,11 +161,27 @@ def _option(line: str) -> tuple[str, str, str] | None:
     return None if "|" in found[3] and not found[2] else (name, found[2], found[3])
 
 
-def _is_flag(name: str, _: str, value: str) -> bool:
-    """Under a caption, these are options and any other words are more of the caption."""
-    if not value:
-        return name in _CHOICES or name in _EXPORTS
-    return name == "default-exp" or value.lower() in _CHOICES.get(name, ())
+def _continues(last: str, bar: re.Match[str], option: tuple[str, str, str] | None) -> bool:
+    """Whether a `#|` line is more of the option above it. One that could hide a cell never is."""
+    if not last or last == "label" or (option and _is_switch(option[0], option[2])):
+        return False
+    if last == "tags":
+        return bar[2].startswith("-")
+    is_indented = len(bar[1]) > 1 and not (option and option[0] in _TEXTS and option[1])
+    if last in _TEXTS:
+        return is_indented or not (option and option[1])
+    return is_indented and last not in _KNOWN  # which is refused already
+
+
+def _is_switch(name: str, value: str) -> bool:
+    if name in _EXPORTS:
+        return not value or name == "default-exp"
+    return value.startswith("[") if name == "tags" else _word(value) in _CHOICES.get(name, ())
+
+
+def _word(value: str) -> str:
+    word = value.partition("#")[0].strip(" \t\xa0\"'").lower()
+    return {"yes": "true", "no": "false"}.get(word, word)
 
 
 def _is_code(line: str) -> bool:
@@ -184,7 +198,7 @@ def _is_misplaced(comment: str, is_alone: bool) -> bool:
         return is_alone and bool(_HIDE.fullmatch(comment))
     if option[0] == "hide-line":
         return is_alone or bool(option[2])
-    return comment.startswith("#|") or (option[0] in _KNOWN and (bool(option[1]) or not option[2]))
+    return comment.startswith("#|") or is_option(comment)
 
 
 def _comments(source: str) -> Iterator[tuple[int, str, bool]]:

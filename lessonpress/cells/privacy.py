@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from lessonpress.problems import Mistake
 
+Slip = tuple[int, str, str]  # a line from 0 within a cell (-1 for its tags), a message, a hint
+
 _SETTING = re.compile(r"""(?:<!--\s*)?(\w+)\s*:\s*["']?(\w+)["']?\s*(?:#.*|-->.*)?""")
 _PRIVATE = {"access": ("pro", "paid", "premium"), "draft": ("true", "yes", "on")}
-_SECTION = re.compile(r":::+\s*(?:pro|instructor)\b", re.IGNORECASE)
+_SECTION = re.compile(r":::+[\s{.]*(?:pro|instructor)s?\b", re.IGNORECASE)
 
 
 def private_setting(line: str) -> str:
@@ -23,16 +25,24 @@ def open_solution(name: str) -> Mistake:
     )
 
 
-def idle_in_code(source: str) -> Iterator[tuple[int, str, str]]:
-    """The line from 0, message and hint for each comment that is meant to protect a cell."""
+def idle_in_code(source: str) -> Iterator[Slip]:
+    """Each comment that is meant to protect a cell."""
     is_markdown = source.lstrip().startswith("%%markdown")
     for index, line in enumerate(source.split("\n")):
-        if not (is_markdown or line.lstrip().startswith("#")):
-            continue
-        words = line.lstrip("#| \t")
-        if section := _SECTION.match(words):
-            hint = "open the section in the lesson's Markdown, and show the cell inside it"
-            yield index, f'"{section[0]}" protects nothing in code', hint
-        elif key := private_setting(words):
-            hint = 'put it at the very top of the lesson\'s Markdown, between two "---" lines'
-            yield index, f'"{key}" protects nothing in code', hint
+        if is_markdown or line.lstrip().startswith("#"):
+            yield from _idle(index, line.lstrip("#| \t"), "code")
+
+
+def idle_in_prose(text: str) -> Iterator[Slip]:
+    """The same for the Markdown of a notebook that is only a script."""
+    for index, line in enumerate(text.split("\n")):
+        yield from _idle(index, line.lstrip(), "a script's Markdown")
+
+
+def _idle(index: int, words: str, where: str) -> Iterator[Slip]:
+    if section := _SECTION.match(words):
+        hint = "tag the cell instead, or show it inside that section in the lesson's Markdown"
+        yield index, f'"{section[0]}" protects nothing in {where}', hint
+    elif key := private_setting(words):
+        hint = 'put it at the very top of the lesson\'s Markdown, between two "---" lines'
+        yield index, f'"{key}" protects nothing in {where}', hint

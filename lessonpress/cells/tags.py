@@ -12,14 +12,13 @@ TAGS = (
     *("remove-cell", "remove-input", "remove-output", "hide-cell", "hide-input", "hide-output"),
     *("skip-execution", "raises-exception", "instructor", "pro", "solution"),
 )
-SECTION_HINT = 'for a private cell write "instructor" or "pro"; otherwise rename it'
 
 _AUDIENCE_WORDS = {
     *("instructor", "teacher", "lecturer", "tutor", "staff", "faculty", "private", "secret"),
     *("confidential", "pro", "paid", "premium", "paywall", "subscriber", "draft"),
 }
 _SOLUTION_WORDS = {"solution", "soln", "answer", "rubric", "marking"}
-_REMOVAL_WORDS = {"hide", "hidden", "remove", "removed", "exclude", "skip", "noinput", "nocode"}
+_REMOVAL_WORDS = {"hide", "hidden", "remove", "removed", "exclude", "noinput", "nocode"}
 # Switches that Jupyter's extensions and nbsphinx keep in a cell's metadata.
 _SWITCHES = {"hide-input": "remove-input", "hide-code": "remove-input"}
 _SWITCHES |= {"hide-output": "remove-output", "remove-cell": "remove-cell"}
@@ -59,6 +58,12 @@ def metadata_tags(metadata: dict[str, Any], is_code: bool) -> tuple[str, ...]:
     return tuple(tags)
 
 
+def private_keys(metadata: dict[str, Any]) -> Iterator[str]:
+    for key, value in metadata.items():
+        if _AUDIENCE_WORDS.intersection(metadata_tags({key: value}, is_code=False)):
+            yield key
+
+
 def marker_tags(words: str) -> tuple[str, ...]:
     """From what follows `# %%`, where Jupytext writes a cell's metadata as `tags=["pro"]`."""
     metadata = {}
@@ -92,18 +97,17 @@ def near_misses(tags: Iterable[str]) -> Iterator[tuple[str, str]]:
 
     Any other tag is the author's own, or another tool's.
     """
-    from difflib import get_close_matches
-
     for tag in tags:
-        if tag in TAGS:
+        if tag in TAGS or tag.startswith(("instruction", "constructor", "nbval")):
             continue
-        close = get_close_matches(tag, TAGS, n=1, cutoff=0.8) if len(tag) > 4 else []
-        close = [name for name in close if name != "solution"]
-        message = f'the tag "{tag}" would hide nothing'
-        if close:
+        from difflib import get_close_matches
+
+        close = get_close_matches(tag, TAGS, n=1, cutoff=0.8)
+        message = f'the tag "{tag}" would have no effect'
+        if close and close != ["solution"] and (close != ["pro"] or "pro" in _words(tag)):
             yield message, f'did you mean "{close[0]}"?'
         elif _AUDIENCE_WORDS & _words(tag):
-            yield message, SECTION_HINT
+            yield message, 'for a private cell write "instructor" or "pro"; otherwise rename it'
         elif _REMOVAL_WORDS & _words(tag) and not {"stderr", "prompt", "test"} & _words(tag):
             yield message, 'write "remove-cell", "remove-input" or "remove-output"'
 

@@ -64,6 +64,7 @@ def parse(project: Project, memo: Memo, drafts: bool) -> Parsed:
         (
             *project.problems,
             *problems,
+            *(problem for source in project.templates for problem in _conflicts(source)),
             *(problem for _, found in courses for problem in found),
             *(problem for lesson in lessons for problem in lesson.text.problems),
         ),
@@ -77,6 +78,20 @@ def _lesson(source: Source, shelf: Shelf) -> ParsedText:
     return ParsedText(notes.origin, front, lines, shelf.store(nodes), tuple(notes.problems))
 
 
+def _conflicts(template: Source) -> tuple[Problem, ...]:
+    if b"<<<<<<<" not in template.data and b">>>>>>>" not in template.data:
+        return ()
+    from lessonpress.conflicts import refuse_conflicts
+
+    try:
+        refuse_conflicts(template.path, template.data.decode("utf-8-sig"))
+    except Failed as failed:
+        return failed.problems
+    except UnicodeDecodeError:
+        pass  # an image or a font
+    return ()
+
+
 def _site(source: Source, _: Shelf) -> tuple[SiteSettings, list[Problem]]:
     return _settings(source, SiteSettings)
 
@@ -86,11 +101,13 @@ def _course(source: Source, _: Shelf) -> tuple[CourseSettings, list[Problem]]:
 
 
 def _settings(source: Source, schema: type[S]) -> tuple[S, list[Problem]]:
+    from lessonpress.conflicts import refuse_conflicts
     from lessonpress.notes import Notes
     from lessonpress.parse.yaml_settings import read_settings
 
     notes = Notes(Origin(source.path))
     try:
-        return read_settings(source.text(), schema, notes)[0], notes.problems
+        refuse_conflicts(source.path, text := source.text())
+        return read_settings(text, schema, notes)[0], notes.problems
     except Failed as failed:
         return schema("Untitled"), list(failed.problems)

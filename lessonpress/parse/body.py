@@ -12,6 +12,7 @@ from lessonpress.markup.dialect import block_tokens
 from lessonpress.markup.placeholders import split
 from lessonpress.notes import Notes
 from lessonpress.parse.citations import place_citations
+from lessonpress.parse.fences import check_merged
 from lessonpress.parse.guards import (
     check_comments,
     check_lost_markers,
@@ -19,6 +20,7 @@ from lessonpress.parse.guards import (
     check_private_lines,
     check_stray_settings,
 )
+from lessonpress.parse.lookalikes import check_lookalikes
 from lessonpress.parse.tree import TreeBuilder
 from lessonpress.problems import Failed
 
@@ -32,7 +34,9 @@ def parse_markdown(text: str, notes: Notes, tokenise: Tokeniser = block_tokens) 
         raise Failed(notes.origin.problem(1, message, "split it, or move data into its own file"))
     env: dict[str, Any] = {"notes": notes}
     tokens = tokenise(text, env)
+    check_merged(text, tokens, notes)
     check_private_lines(text, tokens, notes)
+    check_lookalikes(text, tokens, notes)
     check_stray_settings(text, tokens, notes)
     check_comments(text, tokens, notes)
     nodes = TreeBuilder(env).build(tokens)

@@ -9,15 +9,21 @@ from lessonpress.blocks import BLOCKS
 from lessonpress.cells.privacy import private_setting
 from lessonpress.document import Node, walk
 from lessonpress.notes import Notes
+from lessonpress.parse.fences import first_unpaired, shows_markdown
 
 _PRIVATE = re.compile(r"(?:(?<![\w:])::|:::|：：)[^\S\n]*[{.]*(pro|instructor)(?![^\W_])", re.I)
 _KEYS = re.compile(r"(?:ccess|raft|CCESS|RAFT)[^\S\n]*:")  # spares most lessons a look at each line
-_CODE_SPAN = re.compile(r"(?<!`)(`++)(.*?[^`])\1(?!`)")
+CODE_SPAN = re.compile(r"(?<!`)(`++)(.*?[^`])\1(?!`)")
 _MARKER = re.compile(r"^[ \t]*:::+[ \t]*(\w*)", re.MULTILINE)
+_IN_TEXT = re.compile(r"(?<!\S):::+[ \t]*(\w*)")
 # HTML that quotes its lines on purpose. Left open, it swallows them by accident.
 _VERBATIM = re.compile(r"\s*<(?:!--.*-->|(pre|script|style|textarea)\b.*</\1)", re.I | re.DOTALL)
 # A wall cannot stand inside these, and what they hold is copied to other places.
 _NO_WALL_INSIDE = ("slider", "quiz", "tree", "figure", "table", "definition", "footnote_text")
+
+
+def opens_private(token: Token) -> bool:
+    return token.type == "marker" and token.content.split()[:1] in (["pro"], ["instructor"])
 
 
 def check_private_lines(text: str, tokens: Sequence[Token], notes: Notes) -> None:
@@ -26,25 +32,36 @@ def check_private_lines(text: str, tokens: Sequence[Token], notes: Notes) -> Non
         return
     understood: set[int] = set()
     raw: set[int] = set()
+    fences: dict[int, Token] = {}
     for token in tokens:
         lines = range(*token.map) if token.map else range(0)
         if token.type == "marker" and not _PRIVATE.search(token.content):
             understood.update(lines)
-        elif token.type == "fence" and not _swallowed_a_fence(token):
-            understood.update(lines[1:])
+        elif token.type == "fence":
+            fences.update(dict.fromkeys(lines[1:], token))
         elif token.type in ("html_block", "code_block"):
             raw.update(lines)
+    unpaired = first_unpaired(tokens)
     for index, line in enumerate(text.split("\n")):
         found = _PRIVATE.search(line) and _PRIVATE.search(
-            line if index in raw else _CODE_SPAN.sub("", line)
+            line if index in raw else CODE_SPAN.sub("", line)
         )
-        if found and index not in understood:
-            notes.add(
-                index + 1,
-                f'"::: {found[1].lower()}" would be published as text here, with all after it',
+        if not found or index in understood:
+            continue
+        name = f"::: {found[1].lower()}"
+        if not (fence := fences.get(index)):
+            hint = (
                 "give it three colons and a line of its own, not indented, after an empty line "
-                "and outside HTML or an unclosed fence; to mention it, put it in `backticks`",
+                "and outside HTML or an unclosed fence; to mention it, put it in `backticks`"
             )
+        elif unpaired:
+            place = notes.origin.problem(unpaired, "").place
+            hint = f"a code fence at or before {place} seems to have lost its other end"
+        elif shows_markdown(fence) or line[: found.start()].strip(" \t>-*:"):
+            continue  # mid-line, it is a part of the code
+        else:
+            hint = f'close the code fence above it; to show "{name}", mark the fence "markdown"'
+        notes.add(index + 1, f'"{name}" would be published as text here, with all after it', hint)
 
 
 def check_stray_settings(text: str, tokens: Sequence[Token], notes: Notes) -> None:
@@ -70,7 +87,7 @@ def check_comments(text: str, tokens: Sequence[Token], notes: Notes) -> None:
     for token in tokens:
         if token.type not in ("inline", "html_block") or not token.map or token.map[1] > last_end:
             continue
-        content = _CODE_SPAN.sub("", token.content) if token.type == "inline" else token.content
+        content = CODE_SPAN.sub("", token.content) if token.type == "inline" else token.content
         start = content.rfind("<!--")
         is_open = start > 0 and content[start - 1] != "\\" and "-->" not in content[start + 2 :]
         is_quoted = (verbatim := _VERBATIM.match(content)) and verbatim[1]
@@ -84,8 +101,13 @@ def check_comments(text: str, tokens: Sequence[Token], notes: Notes) -> None:
 
 def check_lost_markers(tokens: Sequence[Token], notes: Notes) -> None:
     """With an opening line lost, its `:::` would end the section around it too soon."""
+    has_sections = any(map(opens_private, tokens))
     for token in tokens:
-        if token.type == "html_block" and not _VERBATIM.match(token.content):
+        if token.type == "inline" and has_sections and ":::" in token.content:
+            found = _IN_TEXT.search(CODE_SPAN.sub("code", token.content))
+            where = "is read as a part of the text"
+            hint = "give it a line of its own, not indented; to mention it, use `backticks`"
+        elif token.type == "html_block" and not _VERBATIM.match(token.content):
             found = _MARKER.search(token.content)
             where, hint = "is part of the HTML above it", "put an empty line before it"
         elif token.type == "code_block" and not token.markup:
@@ -96,13 +118,8 @@ def check_lost_markers(tokens: Sequence[Token], notes: Notes) -> None:
             continue
         # `check_private_lines` has more to say of a private one.
         if found and found[1] in ("", *BLOCKS) and not _PRIVATE.search(found[0]) and token.map:
-            line = token.map[0] + 1 + token.content.count("\n", 0, found.start())
+            line = token.map[0] + 1 + found.string.count("\n", 0, found.start())
             notes.add(line, f'this "{found[0].strip()}" {where}', hint)
-
-
-def _swallowed_a_fence(token: Token) -> bool:
-    """A second opening line inside a fence means that the first was never closed."""
-    return bool(re.search(rf"^[ \t]*{token.markup}\w", token.content, re.MULTILINE))
 
 
 def check_nesting(nodes: Sequence[Node], notes: Notes) -> None:

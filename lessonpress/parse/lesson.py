@@ -5,13 +5,14 @@ import re
 from msgspec.structs import replace
 
 from lessonpress.cells.privacy import private_setting
+from lessonpress.conflicts import COPY, refuse_conflicts
 from lessonpress.document import Node, plain
 from lessonpress.load.sources import Source
 from lessonpress.notes import Notes
 from lessonpress.parse.body import check_text, parse_markdown
 from lessonpress.parse.numbering import number
 from lessonpress.parse.yaml_settings import read_settings
-from lessonpress.problems import Failed, Origin
+from lessonpress.problems import Failed, Origin, Problem
 from lessonpress.settings import FrontMatter
 
 _OPENING = re.compile(r"[\s\ufeff]*---[^\S\n]*\n")
@@ -23,6 +24,9 @@ def read_lesson(source: Source) -> tuple[FrontMatter, dict[str, int], tuple[Node
     notes = Notes(Origin(source.path))
     front, lines = FrontMatter("Untitled"), dict[str, int]()
     try:
+        if COPY.search(source.path.rpartition("/")[2]):
+            hint = "merge it into the lesson that it is a copy of, and delete it"
+            raise Failed(Problem(source.path, 1, "this file is one side of a conflict", hint))
         read = _notebook if source.path.lower().endswith(".ipynb") else _markdown
         front, lines, nodes = read(source, notes)
         if front.access == "pro":
@@ -58,6 +62,7 @@ def _front_matter(text: str, notes: Notes) -> tuple[FrontMatter, dict[str, int],
     """Also returns the body, with empty lines for the front matter so that lines keep count."""
     opening = _OPENING.match(text)
     closing = opening and _CLOSING.search(text, opening.end())
+    refuse_conflicts(notes.origin.path, text[: closing.end()] if closing else text.split("\n")[0])
     if not (opening and closing):
         message = "the front matter is not closed" if opening else "this lesson has no title"
         notes.add(1, message, 'start the file with three lines: "---", "title: …" and "---"')

@@ -15,6 +15,7 @@ from lessonpress.markup.placeholders import split
 from lessonpress.markup.raw_html import raw_html
 from lessonpress.notes import Notes
 from lessonpress.parse.arguments import read_arguments
+from lessonpress.parse.guards import opens_private
 from lessonpress.parse.slips import check_html_is_closed, check_spaces
 from lessonpress.problems import Mistake, listed, nearest
 
@@ -58,7 +59,7 @@ class TreeBuilder:
     def _open(self, token: Token, line: int) -> None:
         self._opened.append((token, line, self._nodes))
         self._nodes = []
-        if _is_private(token):
+        if opens_private(token):
             self._outer_macros.append(dict(self.env.get("macros", {})))
         if len(self._opened) > limits.NESTING:
             raise self.notes.too_deep(line)
@@ -74,7 +75,7 @@ class TreeBuilder:
         with self.notes.at(line):
             made = (self._block(token.content, line, children),)
         self._nodes += made
-        if _is_private(token):
+        if opens_private(token):
             # A macro would carry the section's words into the formulas after it.
             self.env["macros"] = self._outer_macros.pop()
 
@@ -148,10 +149,6 @@ class TreeBuilder:
         children = split(token.content, line + 1) if "fill" in words else text
         language = words[0] if words and words[0] != "fill" else ""
         return Node("fence", line, "", children, {"language": language})
-
-
-def _is_private(token: Token) -> bool:
-    return token.type == "marker" and token.content.split()[0] in ("pro", "instructor")
 
 
 def _details(kind: str, token: Token) -> dict[str, Any]:

@@ -20,7 +20,7 @@ _HINTS = {
     r"\s*\t": "indent with spaces, not tabs",
     r"\s*[\w-]+:\S": "put a space after the colon",
     r"\s*(```|~~~)": "remove the lines of the code fence",
-    r"(<{7}|={7}|>{7})": "finish the merge that left this line",
+    r"={7}": "finish the merge that left this line",
     r".*[\0-\x08\x0b-\x1f\x7f-\x9f]": "this line holds an unseen character; type it again",
 }
 

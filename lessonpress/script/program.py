@@ -26,6 +26,7 @@ from lessonpress.cells.source import (
     split_script,
 )
 from lessonpress.cells.syntax import decode, first_line, parse, unreadable
+from lessonpress.conflicts import refuse_conflicts
 from lessonpress.problems import Failed, Problem
 from lessonpress.results import CellOptions
 
@@ -44,6 +45,7 @@ class Program(Struct, frozen=True):
 
 def compile_script(path: str, file: Path) -> Program:
     text = decode(path, file.read_bytes())
+    refuse_conflicts(path, text)
     module = parse(text, path)
     cells = split_script(text, module)
     headings = checked_headings(path, [(0, cell) for cell in cells])
@@ -64,6 +66,7 @@ def compile_notebook(path: str, file: Path) -> Program:
     flags = 0
     for index, (number, cell) in enumerate(cells):
         try:
+            refuse_conflicts(path, cell.source, number)
             if not (options := headings[index].options).skipped:
                 code = _compile_cell(path, number, index, cell, options, flags)
                 flags |= code.co_flags & FUTURE_FLAGS

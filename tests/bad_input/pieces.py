@@ -105,11 +105,10 @@ def check_pressed(pressed):
             assert b'href="javascript:' not in content
 
 
-def check_private(pressed):
-    public = b"".join(pressed.free.values())
-    # Between two fences, the section's opening line is code that the author chose to show.
-    if pressed.problems or b"::: pro" in public or b"::: instructor" in public:
+def check_private(pressed, written=""):
+    """No paid word is in a free file, and no word of the instructor's is in any."""
+    if pressed.problems:
         return
-    assert PAID.encode() not in public
-    sealed = b"".join(pressed.paid.values())
-    assert TEACHER.encode() not in public + sealed or b"::: instructor" in sealed
+    for files, words in ((pressed.free, (PAID, TEACHER)), (pressed.paid, (TEACHER,))):
+        leaks = [p for p, data in files.items() for w in words if w.encode() in p.encode() + data]
+        assert not leaks, f"{leaks}\n{written}"

@@ -1,5 +1,6 @@
 """The build's own stages with no disk and no script process, for trying thousands of lessons."""
 
+import warnings
 from pathlib import Path
 
 from msgspec import Struct, msgpack
@@ -13,14 +14,16 @@ from lessonpress.parse import parse
 from lessonpress.problems import Failed
 from lessonpress.render import render
 from lessonpress.resolve import resolve
-from lessonpress.results import Record, Results, Run, Script
+from lessonpress.results import Cell, CellOutput, Record, Results, Run, Script
+from lessonpress.script.program import compile_notebook, compile_script
 
 ROOT = Path(__file__).parent / "no-such-project"
 _kept = {}  # the theme, which is the same for every lesson
 
 
 class _Shelf(Shelf):
-    def __init__(self):
+    def __init__(self, root=ROOT):
+        self.root = root
         self.files = dict(_kept.get("files", {}))
 
     def put(self, data):
@@ -29,16 +32,15 @@ class _Shelf(Shelf):
         return blob
 
     def get(self, blob):
-        return self.files[blob]
+        return self.files[blob] if blob in self.files else (self.root / blob.path).read_bytes()
 
 
 class Memo:
     """Results still pass through msgpack, as they do on their way to the cache."""
 
-    root = ROOT
-
-    def __init__(self):
-        self.shelf = _Shelf()
+    def __init__(self, root=ROOT):
+        self.root = self.folder = root
+        self.shelf = _Shelf(root)
 
     def map(self, step, jobs, kind):
         return [self.call(step, job, kind) for job in jobs]
@@ -69,20 +71,44 @@ class Pressed(Struct):
         return "\n".join(f"{problem} ({problem.hint})" for problem in self.problems)
 
 
-def press(body, records=None, cells=(), front="title: One", notebook=False):
-    """One lesson, as the public edition. With `notebook`, `body` is the whole file."""
+def compiled(root, path, text, outputs=()):
+    """The cells that a run would leave if each printed its code, or None if the code is refused."""
+    file = root / path
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(text.encode())
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            program = (compile_script if path.endswith(".py") else compile_notebook)(path, file)
+    except Failed as failed:
+        assert all(problem.line > 0 for problem in failed.problems)
+        return None
+    return [
+        Cell(n, top.shown, top.label, top.caption, top.options, (_printed(top), *outputs), 1)
+        for n, (_, top) in enumerate(program.cells, 1)
+    ]
+
+
+def _printed(top):
+    return CellOutput("text", top.code)
+
+
+def press(body, records=None, cells=(), front="title: One", notebook=False, root=ROOT):
+    """One lesson, as the public edition. With `notebook`, `body` is the whole file.
+
+    A download needs the `root` in which its script was `compiled`.
+    """
     path = f"content/trees/01-one.{'ipynb' if notebook else 'md'}"
     script = Script(path if notebook else "lessons_compute/trees/01-one.py")
     text = body if notebook else f"---\n{front}\n---\n{body}\n"
     project = Project(
-        ROOT,
+        root,
         Source("content/site.yml", b"title: Site"),
         {"trees": Source("content/trees/course.yml", b"title: Trees")},
         (LessonFiles("trees", "one", Source(path, text.encode()), script),),
         (),
         (),
     )
-    memo = Memo()
+    memo = Memo(root)
     recorded = {key: Record(value, f"{script.path}:1") for key, value in (records or {}).items()}
     runs = {script.path: Run(memo.shelf.store(Results(recorded, cells=tuple(cells))))}
     try:

@@ -1,7 +1,6 @@
 """Any script or notebook is divided into cells or refused with a line, and is then shown safely."""
 
 import json
-import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,14 +14,12 @@ from bad_input.pieces import (
     check_private,
     joined,
 )
-from bad_input.press import press
+from bad_input.press import compiled, press
 from hypothesis import example, given
 from hypothesis import strategies as st
 from support.notebook import code, notebook, prose, raw
 
-from lessonpress.problems import Failed
-from lessonpress.results import Cell, CellOutput
-from lessonpress.script.program import compile_notebook, compile_script
+from lessonpress.results import CellOutput
 
 CODE = [
     *["# %%", "# %%", "#%% Title", "# %% [markdown]", "  # %%", "# hide", "# a", "", "", "\f"],
@@ -53,27 +50,15 @@ cells = st.one_of(
 outputs = st.builds(CellOutput, st.sampled_from(["text", "markdown", "latex"]), joined(INLINE, 6))
 
 
-def compiled(name, text, shown=()):
-    """The cells that a run would leave, or None if the code is refused."""
-    compiler = compile_script if name.endswith(".py") else compile_notebook
-    with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        Path(folder, name).write_bytes(text.encode())
-        try:
-            program = compiler(name, Path(folder, name))
-        except Failed as failed:
-            assert all(problem.line > 0 for problem in failed.problems)
-            return None
-    shown = (CellOutput("text", MARKUP), *shown)
-    return [
-        Cell(number, top.shown, top.label, top.caption, top.options, shown, 1)
-        for number, (_, top) in enumerate(program.cells, 1)
-    ]
+def cells_of(name, text, shown=()):
+    with TemporaryDirectory() as folder:
+        return compiled(Path(folder), name, text, (CellOutput("text", MARKUP), *shown))
 
 
 @given(sources, sources, outputs)
 def test_a_script(first, second, output):
     text = f"# %%\n#| label: free\n{first}\n# %%\n#| label: paid\n{second}\n'{PAID}'"
-    if (found := compiled("one.py", text, [output])) and "paid" in [cell.label for cell in found]:
+    if (found := cells_of("one.py", text, [output])) and "paid" in [cell.label for cell in found]:
         pressed = press("::: cell free\n:::\n::: pro\n::: cell paid\n:::\n:::", RECORDS, found)
         check_pressed(pressed)
         check_private(pressed)
@@ -84,7 +69,7 @@ def test_a_script(first, second, output):
 def test_a_notebook_with_a_paid_section(before, inside, after):
     paid = [prose("::: pro"), *inside, prose(PAID), code(f"'{PAID}'"), prose(":::")]
     text = notebook(*before, *paid, *after)
-    pressed = press(text, RECORDS, compiled("one.ipynb", text) or (), notebook=True)
+    pressed = press(text, RECORDS, cells_of("one.ipynb", text) or (), notebook=True)
     check_pressed(pressed)
     check_private(pressed)
 
@@ -99,4 +84,4 @@ def test_a_notebook_with_damaged_json(some, chance, odd):
         place = place[key]
     place[key] = odd
     text = json.dumps(whole)
-    check_pressed(press(text, RECORDS, compiled("one.ipynb", text) or (), notebook=True))
+    check_pressed(press(text, RECORDS, cells_of("one.ipynb", text) or (), notebook=True))

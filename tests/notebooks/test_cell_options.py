@@ -85,6 +85,9 @@ def test_options_and_tags_in_a_notebook(project):
         ("def f():\n    ### BEGIN SOLUTION\n    return 1", {"solution": True}),
         ("# Instructor only", {"solution": True}),
         ("#| echo: true\n#| warning: false\n#| exports", {}),
+        ("# SOLUTION\n# teacher\nname = 1  # instructor", {}),
+        ("#| caption: The\n#|   error: a mean\n#| of squares", {}),
+        ("y = 2  # SOLUTION", {"solution": True}),
         ("# Hide the axes\n# Solution\n# | a | b |\n# |---|---|", {}),
         ("s = '''\n#| hide\n# hide\n'''\nt = '#| hide'", {}),
     ],
@@ -111,6 +114,7 @@ def test_a_table_in_a_comment_is_kept():
         (metadata_tags({"nbsphinx": "hidden"}, False), {"hidden": True}),
         (metadata_tags({"hideCode": True, "hideOutput": False}, True), {"no_code": True}),
         (metadata_tags({"hidden": True, "tags": ["parameters", "remove-stderr"]}, True), {}),
+        (("instructions", "nbval-skip", "prod", "scroll-output", "exercise"), {}),
     ],
 )
 def test_metadata(tags, wanted):
@@ -149,6 +153,7 @@ def test_what_would_be_ignored_is_refused(source, tags, told):
         ({"audience": "pro"}, "pro", False),
         ({"solution": True}, "note", True),
         ({"solution": True}, "answer", False),
+        ({"solution": True, "folded": True, "output_folded": True}, "note", False),
     ],
 )
 def test_a_private_cell_shows_only_in_its_section(options, section, is_refused):
@@ -160,7 +165,7 @@ def test_a_private_cell_shows_only_in_its_section(options, section, is_refused):
 @pytest.mark.parametrize(
     ("cells", "told"),
     [
-        ([prose("Text", tags=["instructors"])], 'cell 1:1: the tag "instructors" would hide'),
+        ([prose("Text", tags=["instructors"])], 'cell 1:1: the tag "instructors" would have no'),
         ([prose("Text", nbgrader={"solution": True})], "cell 1:1: this cell is marked as a sol"),
         ([prose("Text", tags=["hide-cell"])], "cell 1:1: only a code cell can be folded"),
         ([prose("::: note"), prose(":::\nText", tags=["pro"])], "cell 2:1: a block is only partly"),

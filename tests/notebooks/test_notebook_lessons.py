@@ -208,7 +208,7 @@ def test_a_problem_names_its_cell_and_line(project, cells, told):
     [
         ("", ":1: this notebook is an empty file"),
         ('{\n "cells": [\n  {"cell_type": ', ":3: this notebook is damaged"),
-        ('{\n<<<<<<< HEAD\n "cells": []', ":2: this notebook holds an unfinished merge"),
+        ('{\n<<<<<<< HEAD\n "cells": []', ":2: this is a conflict marker"),
         (notebook(prose("# A"), {"cell_type": "code"}), ":cell 2:1: this notebook is damaged"),
         (notebook(code("x") | {"cell_type": "Code"}), ":cell 1:1: this notebook is damaged"),
         (notebook(kernelspec={"language": "R"}), ":1: this notebook is written in R"),

@@ -167,8 +167,8 @@ def test_no_mixture_of_constructs_leaks(project):
         project.lesson(f"{before}\n::: {name}\n{inside}\n:::\n{after}")
         if project.command("build")[0] == 0:
             built.append(name)
-            # Between two fences, the section is code that the author chose to show.
-            assert "```" in before or canaries(project.files()) == set()
+            # Alone between two fences, the section is an example that the author shows.
+            assert before.endswith("```") or canaries(project.files()) == set()
 
     attempt()
     assert len(built) > 10

@@ -6,7 +6,7 @@ that a list or an unclosed tag ends with its cell.
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 from pathlib import PurePosixPath
@@ -18,6 +18,7 @@ from lessonpress import limits
 from lessonpress.cells.notebook import NotebookCell, notebook_cells
 from lessonpress.cells.options import heading, prose_options
 from lessonpress.cells.privacy import open_solution
+from lessonpress.conflicts import refuse_conflicts
 from lessonpress.document import Node
 from lessonpress.load.sources import Source
 from lessonpress.notes import Notes
@@ -26,7 +27,7 @@ from lessonpress.parse.notebook.outline import take_title
 from lessonpress.parse.notebook.tidy import Tidier
 from lessonpress.parse.notebook.tokens import markdown_tokens, marker, raw_tokens
 from lessonpress.parse.numbering import ANSWERS
-from lessonpress.problems import Failed, Origin, Problem
+from lessonpress.problems import Failed, Mistake, Origin, Problem
 from lessonpress.results import CellOptions
 
 FRONT_MATTER = re.compile(
@@ -66,20 +67,18 @@ class Notebook:
 
     def check_solutions(self, nodes: Iterable[Node], notes: Notes) -> None:
         """Prose that is marked as a solution, or to be folded away, must not stand open."""
-        for node in nodes:
-            if node.kind in ("pro", "instructor", *ANSWERS):
-                continue
-            index = self.origin.problem(node.line, "").cell - 1
-            if node.kind == "exercise" or index < 0 or self.cells[index].cell_type == "code":
-                self.check_solutions(node.children, notes)
-            elif self.options[index].solution:
-                with notes.at(self.origin.cell_starts[index]):
+        marked = {
+            number
+            for number, (cell, options) in enumerate(zip(self.cells, self.options, strict=True), 1)
+            if cell.cell_type != "code" and (options.solution or options.folded)
+        }
+        lines = _open_lines(nodes) if marked else ()
+        for number in sorted(marked & {self.origin.problem(line, "").cell for line in lines}):
+            with notes.at(self.origin.cell_starts[number - 1]):
+                if self.options[number - 1].solution:
                     raise open_solution("this cell")
-            elif self.options[index].folded:
                 hint = 'put its text inside "::: answer", or tag it "remove-cell"'
-                notes.add(self.origin.cell_starts[index], "only a code cell can be folded", hint)
-            else:
-                self.check_solutions(node.children, notes)
+                raise Mistake("only a code cell can be folded", hint)
 
     def _is_titled(self) -> bool:
         return bool(
@@ -117,6 +116,13 @@ class Notebook:
         return tokenise(self.texts[index], self.origin.cell_starts[index], env)
 
 
+def _open_lines(nodes: Iterable[Node]) -> Iterator[int]:
+    for node in nodes:
+        if node.kind not in ("pro", "instructor", *ANSWERS):
+            yield node.line
+            yield from _open_lines(node.children)
+
+
 def _section(name: str, tokens: list[Token], first: int, last: int, notes: Notes) -> list[Token]:
     """Cells that are tagged `pro` or `instructor`, as the section of that name."""
     steps = (1 if token.content else -1 for token in tokens if token.type == "marker")
@@ -138,6 +144,7 @@ def read_notebook(source: Source) -> Notebook:
         hint = 'give it an untagged cell; "access: pro" or "draft: true" there covers the lesson'
         raise Failed(Problem(source.path, 1, message, hint, cell=first + 1))
     if settings:
+        refuse_conflicts(source.path, settings[0], first + 1)
         texts[first] = "\n" * settings[0].count("\n") + texts[first][settings.end() :]
     for number, text in enumerate(texts, 1):
         late = FRONT_MATTER.match(text)

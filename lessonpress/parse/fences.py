@@ -1,0 +1,58 @@
+"""Tells a fence that is meant to show a marker from one that took it in by accident."""
+
+import re
+from collections.abc import Sequence
+
+from markdown_it.token import Token
+
+from lessonpress import conflicts
+from lessonpress.notes import Notes
+from lessonpress.problems import Failed
+
+_MARKDOWN = ("markdown", "md", "lessonpress", "myst", "qmd", "rmd")
+_PLAIN = ("", "text", "txt", "plain", "plaintext", "none")
+_FOR_CONFLICTS = (*_PLAIN, "diff", "patch", "git", "console")
+_FENCE = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?(`{3,}|~{3,})", re.MULTILINE)
+
+
+def first_unpaired(tokens: Sequence[Token]) -> int:
+    """The line of the first fence that seems to have lost its partner, or 0.
+
+    From there on, code and text may have changed places, so no fence can be trusted.
+    """
+    for token in tokens:
+        if not token.map or token.type not in ("fence", "code_block", "html_block"):
+            continue
+        # Only a notebook has a `code_block` with markup: a fence that its cell's end closed.
+        if token.type == "code_block" and token.markup:
+            return token.map[0] + 1
+        inner = (found[1] for found in _FENCE.finditer(token.content))
+        if any(fence.startswith(token.markup) for fence in inner):
+            return token.map[0] + 1
+    return 0
+
+
+def shows_markdown(fence: Token) -> bool:
+    """It says so, or has no language and begins with a `:::` line or is long enough to quote."""
+    language = _language(fence)
+    is_example = fence.content.lstrip(" ").startswith(":::") or len(fence.markup) > 3
+    return language in _MARKDOWN or (language in _PLAIN and is_example)
+
+
+def check_merged(text: str, tokens: Sequence[Token], notes: Notes) -> None:
+    """Refuses each conflict but a whole one in a fence that is there to show it."""
+    markers = conflicts.conflict_markers(text)
+    for token in tokens if markers and not first_unpaired(tokens) else ():
+        if token.type == "fence" and token.map and _language(token) in _FOR_CONFLICTS:
+            inside = [line for line in range(token.map[0] + 1, token.map[1]) if line in markers]
+            if re.fullmatch(r"(<\|?>)+", "".join(markers[line] for line in inside)):
+                for line in inside:
+                    del markers[line]
+    hint = f'{conflicts.HINT}; to show a conflict, put it in a fence marked "diff"'
+    if lines := conflicts.starts(markers)[:20]:  # other problems would only be its echoes
+        raise Failed(*(notes.origin.problem(line, conflicts.MESSAGE, hint) for line in lines))
+
+
+def _language(fence: Token) -> str:
+    words = [word for word in fence.info.lower().split() if word != "fill"]
+    return words[0].strip("{.}") if words else ""

@@ -1,0 +1,86 @@
+"""Refuses other ways of calling text paid or the instructor's, none of which would hide it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from markdown_it.token import Token
+
+from lessonpress.blocks import BLOCKS
+from lessonpress.notes import Notes
+from lessonpress.parse.guards import CODE_SPAN
+
+_ANY = re.compile(r"instructor|\bpro(?![a-z])|teacher|paid|premium|private", re.IGNORECASE)
+_NAME = r"(?:instructors?|pro)"
+_ONLY = r"(?:instructor|teacher|pro|paid|premium|private)s?[ _-]only"
+# The title of a box. `Pro tip`, `Ask your instructor` and any title in quotes are only titles.
+_TITLE = re.compile(
+    rf"^(?i:(?:notes? )?(?:only )?(?:for |to )?(?:the )?{_NAME}(?:['’]s?)?(?: notes?)?)\W*$"
+    rf"|^(?:instructors?|pro(?! tip| rata| and| vs| or))(?![\w'’-])"
+    r"|(?<!\ba)(?<!\ban)(?<!\bthe)(?<!our)(?<!\bmy)(?<!heir)(?<!\bgo) (?:instructor|pro)$"
+    rf"|(?i:[(\[{{]\s*{_NAME}\s*[)\]}}]|(?<![\w.])\.{_NAME}\b|\b{_ONLY}\b)"
+)
+# What other tools, or fingers on the wrong key, open a section with.
+_OPENER = re.compile(
+    r"^[ \t>]*+(?:[:;][ :;]*+|!!!|\?\?\?\+?|<!--|<(?=\w+>)|\[!|\{%\s*if)"
+    rf"\s*(?:(?:begin|start)[ :_-]+)?(?:{_NAME}|{_ONLY})"
+    r"(?:\s*(?:-->|>.*|\]|%\}|\"[^\"]*\"))?\s*$"
+    r"|\{[^{}]*(?<![^\s{])\.instructors?\b[^{}]*\}\s*$"
+    r"|<\w[^<>]*\bclass=[\"']?(?:[\w-]+ )*instructors?(?:-only|-notes?)?(?![\w-])",
+    re.IGNORECASE,
+)
+_FENCE_NAME = re.compile(r"\W*(?:instructors?\b|pro\})", re.IGNORECASE)
+
+
+def check_lookalikes(text: str, tokens: Sequence[Token], notes: Notes) -> None:
+    if "#|" in text or "# |" in text:
+        _check_options(tokens, notes)
+    if not _ANY.search(text):
+        return
+    opened: list[str] = []
+    for token in tokens:
+        if token.type == "marker" and not token.content:
+            del opened[-1:]
+        elif token.type == "marker":
+            opened.append(token.content.split()[0])
+        for line, written, otherwise in _lookalikes(token):
+            name = "pro" if re.search(r"(?i)\b(pro|paid|premium)\b", written) else "instructor"
+            if name not in opened and "instructor" not in opened:
+                hint = f'open a section with "::: {name}" and close it with ":::"; {otherwise}'
+                notes.add(
+                    line, f'"{written.strip()}" hides nothing, so it would be published', hint
+                )
+
+
+def _lookalikes(token: Token) -> Iterator[tuple[int, str, str]]:
+    """The line, what is written there, and what to do if it is meant as it stands."""
+    first = token.map[0] + 1 if token.map else 0
+    if token.type == "marker" and token.content:
+        name, *words = token.content.split()
+        is_box = name in BLOCKS and BLOCKS[name].argument == "title" and name != "definition"
+        title = " ".join(word for word in words if not re.match(r"(id|minutes)=", word))
+        if is_box and not title.startswith(('"', "“")) and _TITLE.search(title):
+            yield first, f"::: {token.content}", "if it is only a title, put it in quotes"
+    elif token.type == "fence" and _FENCE_NAME.match(token.info):
+        yield first, token.markup + token.info, "a fence takes the name of a language"
+    elif token.type in ("inline", "html_block") and first and _ANY.search(token.content):
+        for line, written in enumerate(CODE_SPAN.sub("", token.content).split("\n"), first):
+            if len(written) < 500 and "::" not in written and _OPENER.search(written):
+                yield line, written, "to mention it, put it in `backticks`"
+
+
+def _check_options(tokens: Sequence[Token], notes: Notes) -> None:
+    """In prose, or in a fence that Quarto would run, a cell's option is only text."""
+    from lessonpress.cells.options import heading, is_option
+
+    for token in tokens:
+        first = token.map[0] + 1 if token.map else 0
+        if token.type == "fence" and token.info.lstrip().startswith("{"):
+            options = heading(token.content).options
+            if options.hidden or options.no_code or options.audience != "free":
+                hint = 'move the code to a cell of the script, and show it with "::: cell"'
+                notes.add(first, "a fence is shown whole, whatever its options say", hint)
+        elif token.type in ("inline", "html_block") and first:
+            for line, written in enumerate(token.content.split("\n"), first):
+                if is_option(written):
+                    hint = "move it to the top of a cell; to mention it, put it in `backticks`"
+                    notes.add(line, f'"{written.strip()}" is only text here', hint)
