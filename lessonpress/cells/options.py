@@ -119,6 +119,9 @@ class _Options:
                     self._read(index, last, option[2])
                 except Mistake as mistake:
                     self.slips.append((index, mistake.message, mistake.hint))
+            elif re.fullmatch(r"\s*#\|[^|\w]*+\w[^|]*", line):
+                hint = 'write "#| name: value", or remove the "|"'
+                self.slips.append((index, "this cell option cannot be read", hint))
             elif not bar or bar[2]:
                 self.comments.append(line)
 
@@ -158,7 +161,9 @@ def _option(line: str) -> tuple[str, str, str] | None:
     if not found:
         return None
     name = re.sub(r"[_.]", "-", found[1].lower())
-    return None if "|" in found[3] and not found[2] else (name, found[2], found[3])
+    colon, value = found[2], found[3]
+    is_row = "|" in value and not (colon and name in _KNOWN)
+    return None if is_row else (name, colon, value)
 
 
 def _continues(last: str, bar: re.Match[str], option: tuple[str, str, str] | None) -> bool:
@@ -166,7 +171,7 @@ def _continues(last: str, bar: re.Match[str], option: tuple[str, str, str] | Non
     if not last or last == "label" or (option and _is_switch(option[0], option[2])):
         return False
     if last == "tags":
-        return bar[2].startswith("-")
+        return bar[2].startswith("-") or len(bar[1]) > 1
     is_indented = len(bar[1]) > 1 and not (option and option[0] in _TEXTS and option[1])
     if last in _TEXTS:
         return is_indented or not (option and option[1])
@@ -198,7 +203,7 @@ def _is_misplaced(comment: str, is_alone: bool) -> bool:
         return is_alone and bool(_HIDE.fullmatch(comment))
     if option[0] == "hide-line":
         return is_alone or bool(option[2])
-    return comment.startswith("#|") or is_option(comment)
+    return is_option(comment) or (comment.startswith("#|") and bool(option[1]))
 
 
 def _comments(source: str) -> Iterator[tuple[int, str, bool]]:

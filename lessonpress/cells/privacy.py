@@ -7,13 +7,13 @@ from lessonpress.problems import Mistake
 
 Slip = tuple[int, str, str]  # a line from 0 within a cell (-1 for its tags), a message, a hint
 
-_SETTING = re.compile(r"""(?:<!--\s*)?(\w+)\s*:\s*["']?(\w+)["']?\s*(?:#.*|-->.*)?""")
+_SETTING = re.compile(r"""(?:<!--\s*|- )?(\w+)\s*:\s*["']?(\w+)["']?\s*(?:#.*|-->.*)?""")
 _PRIVATE = {"access": ("pro", "paid", "premium"), "draft": ("true", "yes", "on")}
 _SECTION = re.compile(r":::+[\s{.]*(?:pro|instructor)s?\b", re.IGNORECASE)
 
 
 def private_setting(line: str) -> str:
-    """The key, if the line is nothing but a setting such as `access: pro`."""
+    """The key, if the line is only a setting such as `access: pro`, or nbdev's `- draft: true`."""
     found = _SETTING.fullmatch(line.strip())
     return found[1] if found and found[2].lower() in _PRIVATE.get(found[1].lower(), ()) else ""
 

@@ -46,6 +46,7 @@ def _markdown(source: Source, notes: Notes) -> tuple[FrontMatter, dict[str, int]
 def _notebook(source: Source, notes: Notes) -> tuple[FrontMatter, dict[str, int], tuple[Node, ...]]:
     from lessonpress.parse.notebook.lesson import read_notebook
     from lessonpress.parse.notebook.outline import relevel
+    from lessonpress.parse.notebook.placing import check_solutions
 
     notebook = read_notebook(source)
     notes.origin = notebook.origin
@@ -53,7 +54,7 @@ def _notebook(source: Source, notes: Notes) -> tuple[FrontMatter, dict[str, int]
     front, lines, _ = _front_matter(notebook.front_matter(title), notes)
     nodes = _without_repeated_title(nodes, front.title)
     if front.access != "pro":
-        notebook.check_solutions(nodes, notes)
+        check_solutions(notebook.cells, nodes, notes)
     relevel(nodes, is_paid=front.access == "pro")
     return front, lines | ({"title": title_line} if title_line else {}), nodes
 
@@ -69,11 +70,16 @@ def _front_matter(text: str, notes: Notes) -> tuple[FrontMatter, dict[str, int],
         return FrontMatter("Untitled"), {}, text
     first_line = opening[0].count("\n") + 1
     settings = text[opening.end() : closing.start()]
+    before = len(notes.problems)
     front, lines = read_settings(settings, FrontMatter, notes, first_line)
+    is_sound = len(notes.problems) == before
     for index, line in enumerate(settings.split("\n")):
-        if line[:1].isspace() and (key := private_setting(line)) and key not in lines:
-            message = f'"{key}" is indented, so it is read as part of the setting above it'
-            notes.add(first_line + index, message, "remove the indent")
+        if is_sound and (key := private_setting(line)) and key not in lines:
+            is_indented = line[:1].isspace()
+            cause = "is indented" if is_indented else "is inside quotes"
+            message = f'"{key}" {cause}, so it is read as part of the setting above it'
+            hint = "remove the indent" if is_indented else "close the quotes on the line above"
+            notes.add(first_line + index, message, hint)
     texts = {"title": [front.title], "summary": [front.summary], "objectives": front.objectives}
     for key, values in texts.items():
         for value in values:

@@ -101,6 +101,26 @@ def test_refused_in_a_notebook(text, told):
     assert told in problems(text, "01-one.ipynb")
 
 
+@pytest.mark.parametrize(
+    ("front", "told"),
+    [
+        ("title: A\nsummary: 'It works\naccess: pro\nminutes: 5'", '"access" is inside quotes'),
+        ("title: A\nobjectives:\n- Count\n- access: pro", "YAML finds a list or a key"),
+        ("title: A\n---\n- draft: true", '"draft" is below the front matter'),
+    ],
+)
+def test_a_setting_that_is_read_as_text(front, told):
+    assert told in press("Text", front=front).said
+
+
+@pytest.mark.parametrize("label", ['"the key"', "“the key” fold", "<< 'the key' >>"])
+def test_a_cell_placed_in_a_section_does_not_show_where_it_stands(label, tmp_path):
+    section = prose(f"::: instructor\n::: cell {label}\n:::\n:::")
+    text = notebook(prose("# A"), code("#| label: the key\nCANARY = 1"), section)
+    pressed = press(text, cells=compiled(tmp_path, "one.ipynb", text), notebook=True)
+    assert "cannot hold a value" in pressed.said if "<<" in label else "CANARY" not in pressed.prose
+
+
 def test_a_merge_tools_copy_is_no_lesson():
     assert "one side of a conflict" in problems("Text", "01-one_REMOTE_4711.md")
 

@@ -80,6 +80,7 @@ def test_options_and_tags_in_a_notebook(project):
         ("# A note\n# HIDE", {"hidden": True}),
         ("#| default_exp core", {"hidden": True}),
         ("#| tags:\n#|   - remove_output\n#|   - pro", {"no_output": True, "audience": "pro"}),
+        ("#| tags: [a,\n#|   'pro']", {"audience": "pro"}),
         ("#| instructor", {"audience": "instructor"}),
         ("#| fig-alt: |\n#|   Two bars:\n#|   one tall", {"alt": "Two bars: one tall"}),
         ("def f():\n    ### BEGIN SOLUTION\n    return 1", {"solution": True}),
@@ -88,6 +89,7 @@ def test_options_and_tags_in_a_notebook(project):
         ("# SOLUTION\n# teacher\nname = 1  # instructor", {}),
         ("#| caption: The\n#|   error: a mean\n#| of squares", {}),
         ("y = 2  # SOLUTION", {"solution": True}),
+        ("# | Note: a boxed comment |\ny = 2\n#| A banner", {}),
         ("# Hide the axes\n# Solution\n# | a | b |\n# |---|---|", {}),
         ("s = '''\n#| hide\n# hide\n'''\nt = '#| hide'", {}),
     ],
@@ -126,6 +128,7 @@ def test_metadata(tags, wanted):
     ("source", "tags", "told"),
     [
         ("#| inclde: false", (), 'unknown cell option "inclde" did you mean "include"?'),
+        ('#| "echo": false', (), "cannot be read"),
         ("#| hdie", (), 'did you mean "hide"?'),
         ("#| fig-width: 6", (), "figsize="),
         ("#| output: asis", (), '"output" cannot be "asis"'),

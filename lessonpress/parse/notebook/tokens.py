@@ -71,8 +71,3 @@ def raw_tokens(text: str, start: int, _: dict[str, Any]) -> list[Token]:
         if shown.strip()
         else []
     )
-
-
-def marker(text: str, line: int) -> Token:
-    """The token of a `:::` line that the notebook implies."""
-    return Token("marker", "", 0, map=[line - 1, line], content=text)
