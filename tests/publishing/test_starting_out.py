@@ -1,6 +1,8 @@
 """`init`, `new` and the command line itself."""
 
 import os
+import re
+import shutil
 import subprocess
 import sys
 
@@ -21,8 +23,27 @@ def test_a_new_project_builds_with_python_m_build_beside_pypas_build(tmp_path):
     assert "start/first-lesson/first-lesson.petals.dark.svg" in project.files()
     status, printed = project.command("check", "--strict")
     assert status == 0, printed
-    workflow = yaml.safe_load((project.root / ".github/workflows/publish.yml").read_text())
-    assert "${{ secrets.LESSONPRESS_SECRET }}" in workflow["jobs"]["build"]["env"].values()
+
+
+def test_the_workflow_passes_without_the_secret_on_pull_requests_and_deploys_the_newest(project):
+    project.command("init", ".")
+    shutil.rmtree(project.root / "content/start")
+    shutil.rmtree(project.root / "lessons_compute")
+    project.lesson("::: pro\nPaid words.\n:::")
+    project.command("keys", "new", "1", "--out", "keys.txt")
+    (project.root / ".lessonpress-secret").unlink()
+    text = (project.root / ".github/workflows/publish.yml").read_text()
+    workflow = yaml.safe_load(text)
+    checkout, *steps = workflow["jobs"]["build"]["steps"]
+    [with_secret] = [step for step in steps if "env" in step]
+    assert text.count("secrets.") == 1
+    assert with_secret["run"] == "python -m build"
+    assert with_secret["if"] == "github.event_name != 'pull_request'"
+    others = [step.get("run", "") for step in steps if step is not with_secret]
+    ours = re.findall(r"(?m)^(?:lessonpress|python -m) (.*)", "\n".join(others))
+    assert [project.command(*command.split())[0] for command in ours] == [0, 0]
+    assert checkout["with"]["ref"] == "${{ github.ref }}"
+    assert "${{ github.ref }}" in workflow["concurrency"]
 
 
 def test_init_overwrites_nothing(project):
