@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 from paywall.buyer import Buyer
 from playwright.sync_api import expect
@@ -189,6 +192,30 @@ def test_a_saved_key_follows_rotation_and_new_keys_until_it_is_revoked(reader, s
     enter(page, selling.spare)
     expect(page.locator(".prose")).to_contain_text("Paid words.")
     forgive_failed_requests(reader)
+
+
+def test_a_host_that_keeps_old_files_gives_buyers_the_new_edition(reader, selling, tmp_path):
+    host = tmp_path / "host"
+    shutil.copytree(selling.site, host)
+    for path in (host / "pro").rglob("*.bin"):
+        os.utime(path, (1e9, 1e9))  # a browser keeps an old file for long without asking again
+    tabs = [reader.open(host) for _ in range(2)]
+    for tab, key in zip(tabs, (selling.key, selling.spare), strict=True):
+        enter(tab, key)
+        expect(tab.locator(".prose")).to_contain_text("Paid words.")
+    buyer, refunded = tabs
+    left_open = buyer.context.new_page()
+    left_open.goto(buyer.url)
+    expect(left_open.locator(".prose")).to_contain_text("Paid words.")
+    selling.seller.keys("revoke", selling.spare)
+    selling.lesson("Free words.\n\n::: pro\n## Paid part\n\nNew words.\n:::")
+    selling.build()
+    shutil.copytree(selling.site, host, dirs_exist_ok=True)
+    buyer.goto(f"{buyer.url}index.html")
+    expect(buyer.locator(".prose")).to_contain_text("New words.")
+    read = "Lessonpress.load('trees/one/paid-1.html', true).then(f => f.text(), e => e.message)"
+    assert "New words." in left_open.evaluate(read)
+    assert refunded.evaluate(read) == "key_revoked"
 
 
 def test_stale_slots_are_fetched_again(reader, selling):

@@ -52,8 +52,12 @@ Lessonpress.openSlot = async (licence, cache) => {
   const key = await open(await kdf(bytes(licence), "wrap"), label, slots.subarray(slot + 16, slot + 76));
   const namer = await subtle.importKey("raw", await kdf(key, "name"), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
 
-  return async (path, cache) => {
-    const name = new Uint8Array(await subtle.sign("HMAC", namer, bytes(path)), 0, 16);
-    return open(key, name, await download(`pro/${hex(keyId)}/${hex(name)}.bin`, "LPF\x01", cache));
+  // An edition: the paid files that one content key seals.
+  return {
+    id: hex(keyId),
+    async open(path, cache) {
+      const name = new Uint8Array(await subtle.sign("HMAC", namer, bytes(path)), 0, 16);
+      return open(key, name, await download(`pro/${hex(keyId)}/${hex(name)}.bin`, "LPF\x01", cache));
+    },
   };
 };

@@ -1,7 +1,7 @@
 // The reader's key. Only "Forget key" erases it, and only a key that works replaces it.
 {
   const store = `lessonpress:key:${Lessonpress.root.pathname}`;
-  let licence, opener, refetched;
+  let held; // the licence, the edition that it last opened, and a look at the slots that is under way
 
   function saved() {
     try {
@@ -12,25 +12,37 @@
   }
 
   // A stale cache looks like a wrong key.
-  const openSlot = (key) => Lessonpress.openSlot(key, "default").catch(() => Lessonpress.openSlot(key, "reload"));
+  const openSlot = (key) => Lessonpress.openSlot(key, "no-cache").catch(() => Lessonpress.openSlot(key, "reload"));
 
-  function watch(opening) {
-    Lessonpress.unlocked = opening.then(() => true, () => false);
-    return (opener = opening);
+  // Files that are asked for together share one look.
+  function look(key, start) {
+    return (key.looking ??= start(key.licence)
+      .then(
+        (edition) => (key.edition = edition),
+        (error) => {
+          if (!["key_offline", "key_updating"].includes(error.message)) key.edition = null;
+          throw error;
+        },
+      )
+      .finally(() => {
+        key.looking = null;
+        if (key === held) Lessonpress.unlocked = Promise.resolve(!!key.edition);
+      }));
   }
 
-  function use(key, opening) {
-    licence = key;
-    watch(opening).then(() => document.dispatchEvent(new Event("lessonpress:unlocked")), () => {});
+  function use(licence, start) {
+    const opening = look((held = { licence }), start);
+    Lessonpress.unlocked = opening.then(() => true, () => false);
+    return opening.then(() => document.dispatchEvent(new Event("lessonpress:unlocked")), () => {});
   }
 
   function useSaved() {
     const key = saved();
-    if (key && key !== licence) use(key, openSlot(key));
+    if (key && key !== held?.licence) use(key, openSlot);
   }
 
   Lessonpress.key = {
-    current: () => licence,
+    current: () => held?.licence,
     forget() {
       if (saved()) localStorage.removeItem(store);
       location.reload();
@@ -40,7 +52,8 @@
       const key = typed.normalize("NFKC").toUpperCase().replace(/[\s\xad\u200b-\u2015\u2060\u2212-]/g, "")
         .replaceAll("O", "0").replace(/[IL]/g, "1");
       if (!key) throw new Error("key_mistyped");
-      use(key, Promise.resolve(await openSlot(key)));
+      const edition = await openSlot(key);
+      await use(key, async () => edition);
       try {
         localStorage.setItem(store, JSON.stringify({ version: 1, licence: key }));
         return true;
@@ -50,14 +63,18 @@
     },
   };
 
+  // A host may keep the files of older editions, so only the slots can say which is the newest.
   Lessonpress.openPaid = async (path) => {
-    if (!licence) throw new Error("key_needed");
-    const open = await opener.catch(() => null);
-    const file = await open?.(path, "no-cache").catch(() => null);
+    const key = held;
+    if (!key) throw new Error("key_needed");
+    const read = (edition) => edition.open(path, "no-cache").catch(() => null);
+    const last = key.edition;
+    const early = last && read(last); // meanwhile, as it is nearly always the same
+    const edition = await look(key, openSlot);
+    const file = await (edition.id === last?.id ? early : read(edition));
     if (file) return new Response(file);
-    // The site may have been deployed again; files that fail together share one new look at it.
-    refetched ??= watch(Lessonpress.openSlot(licence, "reload")).finally(() => (refetched = null));
-    return new Response(await (await refetched)(path, "reload"));
+    const again = await look(key, (licence) => Lessonpress.openSlot(licence, "reload"));
+    return new Response(await again.open(path, "reload"));
   };
 
   Lessonpress.unlocked = Promise.resolve(false);
