@@ -4,11 +4,12 @@ Anyone can try guesses against the published slots at full speed, and one hit op
 """
 
 import re
+from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
 from lessonpress.paywall.files import read_text
-from lessonpress.paywall.licence import SEPARATORS, normalise
+from lessonpress.paywall.licence import SEPARATORS, normalise, passes_check
 from lessonpress.problems import Failed, Problem
 
 MOST_KEYS = 100_000  # in one command; every reader downloads 76 bytes for each
@@ -16,6 +17,8 @@ LONGEST = 128
 LARGEST_FILE = MOST_KEYS * 2 * LONGEST
 MOST_PROBLEMS = 10
 
+_AROUND = " ,;\"'“”‘’"
+_WORDS = "([a-z]*([A-Z][a-z]{2,})*|[A-Z]*)[0-9]*"  # as in productKey2
 _MINT = "let the shop sell from a list that `lessonpress keys new` makes instead"
 _ONE_A_LINE = "the file should hold one key on each line, with no heading and no other columns"
 
@@ -25,14 +28,15 @@ def read_key_list(path: Path, shown: str) -> list[str]:
     if path.stat().st_size > LARGEST_FILE:
         raise too_many
     lines = read_text(path, shown).splitlines()
+    # A spreadsheet saves one column with quotes, and with commas for its empty neighbours.
+    cells = [" ".join(line.split()).strip(_AROUND) for line in lines]
+    shapes = Counter(map(_shape, cells))
     found: dict[str, int] = {}
     problems = []
-    for number, line in enumerate(lines, 1):
-        # A spreadsheet saves one column with quotes, and with commas for its empty neighbours.
-        typed = line.strip().strip(",;").strip().strip('"')
+    for number, typed in enumerate(cells, 1):
         if not (licence := normalise(typed)):
             continue
-        if fault := _fault(typed, licence):
+        if fault := _fault(typed, licence, is_odd=shapes[_shape(typed)] == 1):
             problems.append(Problem(shown, number, *fault))
         else:
             found.setdefault(licence, number)
@@ -51,30 +55,45 @@ def read_key_list(path: Path, shown: str) -> list[str]:
     return list(found)
 
 
-def _fault(typed: str, licence: str) -> tuple[str, str] | None:
-    if stray := re.search(r"[^A-Z0-9_+/=]", licence):
+def _fault(typed: str, licence: str, is_odd: bool) -> tuple[str, str] | None:
+    if stray := re.search(r"[^A-Z0-9_+/=]|=(?!=*$)", licence):
         return f"this line is not just a key: it holds {stray[0]!r}", _ONE_A_LINE
     if len(licence) > LONGEST:
         return f"this line is longer than a key can be ({LONGEST} symbols)", _ONE_A_LINE
-    if "\t" in typed or re.search(r"-\w+\s+\w+-", typed):
-        return "this line holds more than one key or column", _ONE_A_LINE
     # About 90 bits, whichever symbols the shop draws from.
     shortest = 27 if licence.isdigit() else 23 if re.fullmatch("[0-9A-F]+", licence) else 20
     if len(licence) < shortest:
         message = f"this is too short to be a safe key: {len(licence)} symbols, not {shortest}"
         return message, f"if it is a heading, delete the line; otherwise {_MINT}"
-    if _is_words(typed) or _is_pattern(licence):
-        return "this key is not random, so it could be guessed", _MINT
+    # Nothing tells a row's number, or "used", from a group of the key; only ours can be checked.
+    if " " in typed and not (re.fullmatch(r"\w{4}( \w{4}){6}", typed) and passes_check(licence)):
+        hint = f"{_ONE_A_LINE}; if the spaces are inside one key, write hyphens for them"
+        return "this line holds more than one word, key or column", hint
+    if _is_words(typed, is_odd) or _is_pattern(licence):
+        message = "this is a heading, or a key that is not random and so could be guessed"
+        return message, f"if it is a heading, delete the line; otherwise {_MINT}"
     return None
 
 
-def _is_words(typed: str) -> bool:
+def _groups(typed: str) -> list[str]:
+    return SEPARATORS.split(re.sub("[_/+]", "-", typed))
+
+
+def _shape(typed: str) -> tuple[int, bool]:
+    """What the keys of one shop share, and a heading above them does not."""
+    return len(typed), typed == typed.upper()
+
+
+def _is_words(typed: str, is_odd: bool) -> bool:
     """Shops cut their keys into even groups; people join words and numbers."""
-    groups = SEPARATORS.split(typed)
-    uneven = len({len(group) for group in groups[:-1]}) > 1
+    groups = _groups(typed)
     if re.fullmatch("[0-9A-Fa-f]+", "".join(groups)):  # a UUID's groups are uneven
         return False
-    return uneven and all(re.fullmatch("[A-Z]?[a-z]+|[A-Z]+|[0-9]+", group) for group in groups)
+    sizes = {len(group) for group in groups[:-1]}
+    if len(sizes) > 1 and all(re.fullmatch("[A-Z]?[a-z]+|[A-Z]+|[0-9]+", g) for g in groups):
+        return True
+    is_even = len(groups) > 3 and len(sizes) == 1
+    return is_odd and not is_even and all(re.fullmatch(_WORDS, group) for group in groups)
 
 
 def _is_pattern(licence: str) -> bool:

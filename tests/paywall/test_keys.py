@@ -1,6 +1,7 @@
 import os
 import random
 import re
+import string
 import uuid
 from pathlib import Path
 
@@ -178,6 +179,19 @@ def test_import_takes_thousands_of_random_keys(seller):
     assert "Imported 2,000 keys" in seller.keys("import", "shop.txt")
 
 
+def test_import_takes_keys_of_any_alphabet_and_ours_with_spaces(seller):
+    draw = random.Random(2).choices
+    keys = [licence.grouped(licence.mint()).replace("-", " "), "QWHNX-KZDPR-ZHVTM-BGUVO"]
+    for alphabet, length in [
+        (string.ascii_uppercase, 24),
+        (string.ascii_lowercase + "234567", 26),
+        (string.ascii_letters + string.digits + "-_", 43),
+    ]:
+        keys += ["".join(draw(alphabet, k=length)) for _ in range(300)]
+    (seller.root / "shop.txt").write_text("\n".join(keys))
+    assert "Imported 902 keys" in seller.keys("import", "shop.txt")
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -189,6 +203,15 @@ def test_import_takes_thousands_of_random_keys(seller):
         (SHOP_KEYS[0][:-1].encode() + b"0", "nearly the same"),
         (SHOP_KEYS[1].encode() + b",buyer@example.com", "not just a key"),
         (f"{SHOP_KEYS[1]} {SHOP_KEYS[2]}".encode(), "more than one"),
+        (f"1 {SHOP_KEYS[1]}".encode(), "more than one"),
+        (f"{SHOP_KEYS[1]} unused".encode(), "more than one"),
+        (f"{SHOP_KEYS[2]}\u00a0-\u00a0SOLD".encode(), "more than one"),
+        (b"XQQS XFFD THD4 7C8T X3T7 NF59 Q0RV USED", "more than one"),
+        (f"key={SHOP_KEYS[1]}".encode(), "not just a key"),
+        (b"product_license_key_value", "heading"),
+        (b"ProductLicenseKeyValue", "heading"),
+        (b"LIZENZSCHLUESSELNUMMER2", "heading"),
+        (b"export/licenseKeys_2027", "heading"),
         (SHOP_KEYS[1].encode("utf-16"), "not UTF-8"),
     ],
 )
