@@ -15,7 +15,7 @@ from lessonpress.cut import cut
 from lessonpress.load import Project, load
 from lessonpress.outputs import Edition, Output
 from lessonpress.parse import parse
-from lessonpress.paywall import open_vault, seal_outputs, stray_keys
+from lessonpress.paywall import open_vault, refuse_lockout, remember_slots, seal_outputs, stray_keys
 from lessonpress.problems import Failed, Problem
 from lessonpress.proofread.moved import moved_sentences
 from lessonpress.render import render
@@ -32,6 +32,7 @@ class Request(Struct, frozen=True):
     out: Path | None = None  # from `write.destination`; with None, nothing is published
     free_only: bool = False
     force: str = ""  # a lesson whose script runs even if it is fresh, or EVERY_LESSON
+    forget_keys: bool = False  # publish even if the last site had keys that the ledger lacks
 
 
 class Built(Struct, frozen=True):
@@ -104,13 +105,21 @@ def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Bui
     resolved = resolve(parsed, runs, memo)
     sections = cut(resolved, edition, memo)
     rendered = render(sections, project.templates, selling, memo)
-    unsound = check(resolved, rendered, memo) + stray_keys(rendered.outputs, memo)
+    unsound = check(resolved, rendered, memo) + stray_keys(
+        rendered.outputs, project, edition, vault, memo
+    )
     if problems := (*parsed.problems, *resolved.problems, *rendered.problems, *unsound):
         raise Unsound(problems, Built(resolved, rendered.outputs))
     free = [output for output in rendered.outputs if not output.paid]
     paid = [output for output in rendered.outputs if output.paid]
-    outputs = (*free, *(seal_outputs(vault, paid, memo) if vault else ()))
+    sealed = seal_outputs(vault, paid, memo) if vault else []
+    outputs = (*free, *sealed)
+    for_buyers = edition == "public" and not request.free_only
+    if for_buyers:
+        refuse_lockout(vault, sealed, request.out, request.forget_keys, memo)
     written = write(outputs, request.out, edition, memo) if request.out else Written()
+    if for_buyers and request.out:
+        remember_slots(sealed, memo)
     moved = moved_sentences(resolved, memo)
     return Built(resolved, outputs, bool(paid) and not selling, written, moved)
 

@@ -20,10 +20,6 @@ def mac(key: bytes, data: bytes) -> bytes:
     return signer.finalize()
 
 
-def licence_id(site: bytes, licence: str) -> bytes:
-    return kdf(site, licence.encode(), "id")[:16]
-
-
 class Sealer:
     """AES-256-GCM with a nonce made from the message, so that builds are reproducible."""
 

@@ -3,11 +3,12 @@
 import binascii
 import os
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
-from lessonpress.paywall.crypto import Sealer, kdf, licence_id
+from lessonpress.paywall.crypto import Sealer, kdf
 from lessonpress.paywall.ledger import PRODUCT, RESTORE, VERSION, damaged
+from lessonpress.paywall.licence import licence_id
 from lessonpress.paywall.secret import Vault, fingerprint
 
 
@@ -53,6 +54,12 @@ def open_licences(vault: Vault) -> dict[str, str]:
             raise damaged(key.line, "the secret does not open this key", hint)
         licences[key.id] = licence.decode()
     return licences
+
+
+def are_ours(vault: Vault, sealed: Mapping[str, str]) -> list[str]:
+    """The ids, among these sealed licences, of those that this ledger once held."""
+    sealers = _sealers(vault)
+    return [name for name, text in sealed.items() if _open(sealers, bytes.fromhex(name), text)]
 
 
 def _sealer(vault: Vault, secret: bytes) -> Sealer:

@@ -94,6 +94,18 @@ class Ledger:
         known = {self._first_secret, *(rotation.new for rotation in self.rotations)}
         return known - self.retired_secrets
 
+    @property
+    def live_ids(self) -> set[str]:
+        """Far quicker than `keys`, as it checks nothing."""
+        return {line[4:].lstrip()[:32] for _, line in self._key_lines} - self.revoked.keys()
+
+    @property
+    def imported_lengths(self) -> set[int]:
+        """How long a shop's own keys are. Sealing adds 28 bytes."""
+        batches = {name for name, batch in self.batches.items() if batch.origin == "imported"}
+        ends = (line.split()[-2:] for _, line in self._key_lines) if batches else ()
+        return {len(end[1].rstrip("=")) * 3 // 4 - 28 for end in ends if end[0] in batches}
+
     @cached_property
     def keys(self) -> dict[str, Key]:
         """Every key by id. A line that went missing would lock a buyer out, so all are counted."""

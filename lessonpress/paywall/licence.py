@@ -1,5 +1,6 @@
 """A licence key as people see and type it. `theme/js/01-unlock-format.js` reads it the same way."""
 
+import hmac
 import re
 import secrets
 import unicodedata
@@ -11,7 +12,8 @@ LENGTH = 28
 MODULUS = 1021
 
 # Mail programs and word processors turn hyphens into dashes and add invisible characters.
-SEPARATORS = re.compile(r"[\s\-\u00ad\u200b-\u2015\u2060\u2212\ufeff]+")
+SPACING = r"\s\-\u00ad\u200b-\u2015\u2060\u2212\ufeff"
+SEPARATORS = re.compile(f"[{SPACING}]+")
 _LOOKALIKES = str.maketrans("OIL", "011")
 _DIGITS = str.maketrans(ALPHABET, "0123456789abcdefghijklmnopqrstuv")
 
@@ -19,6 +21,11 @@ _DIGITS = str.maketrans(ALPHABET, "0123456789abcdefghijklmnopqrstuv")
 def normalise(typed: str) -> str:
     """The form from which everything is derived."""
     return SEPARATORS.sub("", unicodedata.normalize("NFKC", typed)).upper().translate(_LOOKALIKES)
+
+
+def licence_id(site: bytes, licence: str) -> bytes:
+    """`kdf(licence, "id")`, in HKDF's two steps: a free page's build loads no `cryptography`."""
+    return hmac.digest(hmac.digest(site, licence.encode(), "sha256"), b"v1 id\1", "sha256")[:16]
 
 
 def mint() -> str:

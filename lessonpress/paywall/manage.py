@@ -7,12 +7,13 @@ from pathlib import Path
 from lessonpress.cache.blobs import CACHE
 from lessonpress.cache.lock import locked
 from lessonpress.paywall import private
-from lessonpress.paywall.crypto import licence_id
 from lessonpress.paywall.entries import batch_lines, open_licences, opening_lines, rotation_line
 from lessonpress.paywall.files import LEDGER, SECRET, append_lines, write_whole
 from lessonpress.paywall.keylist import read_key_list
 from lessonpress.paywall.ledger import Ledger, read_ledger
-from lessonpress.paywall.licence import grouped, mint, normalise, passes_check
+from lessonpress.paywall.licence import grouped, licence_id, mint, normalise, passes_check
+from lessonpress.paywall.lockout import slots_files
+from lessonpress.paywall.rollback import compare_with_site
 from lessonpress.paywall.secret import Vault, find_vault, fingerprint, new_secret, save_secrets
 from lessonpress.problems import Failed, Problem
 
@@ -26,6 +27,9 @@ def mint_keys(root: Path, count: int, out: Path) -> None:
     private.check_place(root, out, shown)
     with _changing(root):
         vault = find_vault(root)
+        if vault is None:  # a new ledger would stand in the way of restoring the lost one
+            for slots in slots_files(root, None):
+                compare_with_site(root, None, slots)
         out.parent.mkdir(parents=True, exist_ok=True)
         try:
             out.touch(0o600, exist_ok=False)

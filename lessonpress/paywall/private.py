@@ -2,11 +2,11 @@
 
 import os
 import re
-import subprocess
 from pathlib import Path
 
 from lessonpress.cache.blobs import CACHE
 from lessonpress.paywall.files import LEDGER, SECRET, append_lines
+from lessonpress.paywall.git import git
 from lessonpress.problems import Failed, Problem
 from lessonpress.write.marker import MARKER
 
@@ -42,19 +42,19 @@ def ignore(root: Path, path: Path) -> None:
     path, root = path.resolve(), root.resolve()
     if path.is_relative_to(root):
         _ensure(root / ".gitignore", _pattern(path.relative_to(root)))
-    if top := _git(path.parent, "rev-parse", "--show-toplevel"):
+    if top := git(path.parent, "rev-parse", "--show-toplevel"):
         repository = Path(top).resolve()
         if path.is_relative_to(repository):
             _exclude_on_every_branch(path.parent, _pattern(path.relative_to(repository)))
 
 
 def is_committed(path: Path) -> bool:
-    return bool(_git(path.parent, "--literal-pathspecs", "ls-files", "--", path.name))
+    return bool(git(path.parent, "--literal-pathspecs", "ls-files", "--", path.name))
 
 
 def _exclude_on_every_branch(folder: Path, pattern: str) -> None:
     """A line in .gitignore belongs to one branch, but the file stays when the branch changes."""
-    if exclude := _git(folder, "rev-parse", "--git-path", "info/exclude"):
+    if exclude := git(folder, "rev-parse", "--git-path", "info/exclude"):
         (folder / exclude).parent.mkdir(exist_ok=True)
         _ensure(folder / exclude, pattern)
 
@@ -67,12 +67,3 @@ def _ensure(path: Path, *lines: str) -> None:
     present = path.read_bytes().splitlines() if path.exists() else []
     if missing := [line for line in lines if line.encode() not in present]:
         append_lines(path, missing)
-
-
-def _git(folder: Path, *arguments: str) -> str:
-    """Git's answer; nothing outside a repository, or when git is not installed."""
-    try:
-        done = subprocess.run(["git", *arguments], cwd=folder, capture_output=True, check=False)
-    except FileNotFoundError:
-        return ""
-    return os.fsdecode(done.stdout).rstrip("\r\n") if done.returncode == 0 else ""

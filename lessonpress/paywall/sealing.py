@@ -15,7 +15,7 @@ SLOTS = f"{SEALED}slots.bin"
 
 
 def seal_outputs(vault: Vault, paid: Sequence[Output], memo: Memo) -> list[Output]:
-    """Every file under `pro/`."""
+    """Every file under `pro/`, the slots first."""
 
     def write_slots(_stamp: str, shelf: Shelf) -> tuple[Output, str]:
         from lessonpress.paywall.publish import make_slots

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
@@ -20,7 +21,7 @@ class Vault:
     def __init__(self, ledger: Ledger, secret: bytes) -> None:
         self.ledger, self.secret = ledger, secret
 
-    @property
+    @cached_property
     def stamp(self) -> str:
         """Changes whenever the sealed files would, and gives nothing away."""
         return sha256((fingerprint(self.secret) + self.ledger.text).encode()).hexdigest()

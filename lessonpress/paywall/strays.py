@@ -1,55 +1,108 @@
-"""Finds a key file or the secret that was moved to where the build would publish it."""
+"""Refuses to publish a live key, the secret or the ledger, in a page or in any other file."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lessonpress.cache.blobs import Blob, Shelf
+from msgspec import Struct
+
+from lessonpress.cache.blobs import Blob, Shelf, digest
 from lessonpress.cache.memo import Memo
-from lessonpress.outputs import Output
-from lessonpress.paywall.ledger import read_ledger
-from lessonpress.paywall.secret import WRITTEN
+from lessonpress.load import Project
+from lessonpress.outputs import Edition, Output
+from lessonpress.paywall.files import LEDGER
+from lessonpress.paywall.secret import Vault
 from lessonpress.problems import Problem
+from lessonpress.search import FOLDER as SEARCH
 
-# An author may print a key on a page on purpose, to give it away.
-_MADE_BY_US = (".html", ".svg", ".json", ".css", ".js", ".xml")
-_KEY_LINE = r'(?m)^[^\w\n]{0,9}([\w+/=-]{20,160})[\s",;]*$'
-_ENOUGH = 4096  # bytes from the start of a file
+if TYPE_CHECKING:
+    from lessonpress.paywall.finder import Finder
 
-_HINT = "move it beside content/, where nothing is published"
+_PAGES = (".html", ".svg", ".json", ".css", ".js", ".xml", ".ipynb")
+_HINT = (
+    "take it out, or move its file beside content/; "
+    "if it was ever deployed, revoke the keys or rotate the secret"
+)
 
 
-def stray_keys(outputs: Sequence[Output], memo: Memo) -> list[Problem]:
-    copied = [output for output in outputs if not output.path.endswith(_MADE_BY_US)]
-    suspect = memo.map(_looks_like_keys, [output.blob for output in copied], bool)
-    return [
-        Problem(_source(output), 1, "this file would publish licence keys or the secret", _HINT)
-        for output, worth_reading in zip(copied, suspect, strict=True)
-        if worth_reading and _holds_keys(_start(output.blob, memo.shelf), memo)
+class _Found(Struct, frozen=True, array_like=True, gc=False):
+    keys: bool = False
+    carried: tuple[Blob, ...] = ()  # searched on their own, and so not again after an edit to prose
+
+
+def stray_keys(
+    outputs: Sequence[Output], project: Project, edition: Edition, vault: Vault | None, memo: Memo
+) -> list[Problem]:
+    path = memo.root / LEDGER
+    stamp = vault.stamp if vault else digest(path.read_bytes()) if path.is_file() else ""
+    # Buyers may be shown a key on a page. The search index only repeats the pages.
+    free_pages = bool(stamp) and edition == "public"
+    searched = [
+        output
+        for output in outputs
+        if not output.path.endswith(_PAGES)
+        or output.blob.path.startswith("content/")
+        or (free_pages and not output.paid and not output.path.startswith(SEARCH))
     ]
+    search, leaking = _Search(memo.root), []
+    blobs = [(output, output.blob) for output in searched]
+    while blobs:
+        results = memo.map(search.file, [(stamp, blob) for _, blob in blobs], _Found)
+        found = [(output, one) for (output, _), one in zip(blobs, results, strict=True)]
+        leaking += [output for output, one in found if one.keys]
+        blobs = [(output, blob) for output, one in found for blob in one.carried]
+    names = "\n".join(output.path for output in outputs if stamp and not output.paid)
+    if names and memo.call(search.names, (stamp, names), bool):
+        message = "the name of a file or folder would publish a licence key"
+        return [Problem(LEDGER, 1, message, "look in content/ and templates/, and rename it")]
+    return list(_explained(leaking, project, search.finder, memo.shelf)) if leaking else []
 
 
-def _start(blob: Blob, shelf: Shelf) -> str:
-    return shelf.get(blob)[:_ENOUGH].decode(errors="replace")
+class _Search:
+    """Steps whose jobs hold a stamp of the ledger. It is read only if there is work to do."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    @cached_property
+    def finder(self) -> "Finder":
+        from lessonpress.paywall.finder import Finder
+        from lessonpress.paywall.ledger import read_ledger
+
+        return Finder(read_ledger(self._root))
+
+    def file(self, job: tuple[str, Blob], shelf: Shelf) -> _Found:
+        from lessonpress.paywall.archives import split_carried, unpacked
+
+        data, carried = split_carried(shelf.get(job[1]))
+        return _Found(any(map(self.finder.finds, unpacked(data))), tuple(map(shelf.put, carried)))
+
+    def names(self, job: tuple[str, str], _: Shelf) -> bool:
+        return self.finder.finds(job[1].encode())
 
 
-def _looks_like_keys(blob: Blob, shelf: Shelf) -> bool:
-    text = _start(blob, shelf)
-    return bool(WRITTEN.search(text) or re.search(_KEY_LINE, text))
-
-
-def _holds_keys(text: str, memo: Memo) -> bool:
-    """Asks the ledger, since a list of checksums or ids looks much like a shop's keys."""
-    if WRITTEN.search(text):
-        return True
-    ledger = read_ledger(memo.root)
-    if ledger is None:
-        return False
-    from lessonpress.paywall.crypto import licence_id
-    from lessonpress.paywall.licence import normalise
-
-    licences = map(normalise, re.findall(_KEY_LINE, text))
-    return any(licence_id(ledger.site, licence).hex() in ledger.keys for licence in licences)
-
-
-def _source(output: Output) -> str:
-    return output.blob.path if output.blob.path.startswith("content/") else f"site/{output.path}"
+def _explained(
+    leaking: list[Output], project: Project, finder: "Finder", shelf: Shelf
+) -> Iterator[Problem]:
+    """Each is placed in the site, because a problem in a source would have its line quoted."""
+    templates = {digest(source.data): source for source in project.templates}
+    shared = [project.site, *project.courses.values(), *project.templates]
+    told = set()
+    for output in leaking:
+        blob, data = output.blob, shelf.get(output.blob)
+        own = [one for one in project.lessons if output.path.startswith(f"{one.name}/")]
+        if blob.digest in templates or blob.path.startswith("content/"):
+            path = templates[blob.digest].path if blob.digest in templates else blob.path
+            origin = f"{path}:{finder.line(data)}"
+        else:
+            sources = [*(one.source for one in own or project.lessons), *shared]
+            written = (f"{s.path}:{finder.line(s.data)}" for s in sources if finder.finds(s.data))
+            scripts = (f"the code, data or output of {o.script.path}" for o in own if o.script)
+            origin = next(written, "") or next(scripts, "a value that a script records")
+        if origin not in told:
+            told.add(origin)
+            message = (
+                f"this file would publish licence keys, their ledger or the secret, from {origin}"
+            )
+            yield Problem(f"site/{output.path}", 1, message, _HINT)

@@ -12,9 +12,8 @@ from paywall.buyer import Buyer, Refused
 from lessonpress.load.sources import Source
 from lessonpress.outputs import Output
 from lessonpress.paywall import Vault, seal_outputs
-from lessonpress.paywall.crypto import licence_id
 from lessonpress.paywall.ledger import Ledger
-from lessonpress.paywall.licence import normalise
+from lessonpress.paywall.licence import licence_id, normalise
 from lessonpress.paywall.secret import fingerprint
 from lessonpress.problems import Failed
 
