@@ -49,6 +49,9 @@ def _clashes(outputs: tuple[Output, ...], resolved: Resolved) -> Iterator[Proble
         if reserved or (first is not output and first.blob.digest != output.blob.digest):
             message = f"two different files would be published at {output.path}"
             hint = "rename the lesson, figure, course or template that makes one of them"
+            if reserved:
+                message = f"{output.path} cannot be published: {SEALED} is kept for paid files"
+                hint = "give its folder in templates/ another name"
             sources = (
                 lesson.origin.path
                 for lesson in resolved.lessons

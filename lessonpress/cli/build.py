@@ -23,9 +23,16 @@ _HOW_TO_SELL = "Paid sections are left out. To sell them: lessonpress keys new 1
 )
 @click.option("--free-only", is_flag=True, help="Leave paid sections out; needs no secret.")
 @click.option("--instructor", is_flag=True, help="Write the instructor's edition instead.")
+@click.option("--forget-keys", is_flag=True, help="Drop published keys that the ledger lacks.")
 @script_options
 def build(
-    out: Path | None, force: str, free_only: bool, instructor: bool, jobs: int, time_limit: float
+    out: Path | None,
+    force: str,
+    free_only: bool,
+    instructor: bool,
+    forget_keys: bool,
+    jobs: int,
+    time_limit: float,
 ) -> None:
     """Publish the site to site/."""
     from lessonpress import pipeline
@@ -33,7 +40,6 @@ def build(
     from lessonpress.load.root import find_root
     from lessonpress.outputs import Edition
     from lessonpress.problems import listed
-    from lessonpress.write import SET_ASIDE
     from lessonpress.write.destination import destination
 
     if free_only and instructor:
@@ -42,14 +48,14 @@ def build(
     edition: Edition = "instructor" if instructor else "public"
     folder = destination(root, out, edition)
     with workshop(root, edition, jobs, time_limit) as (memo, runner):
-        request = pipeline.Request(edition, folder, free_only, force)
+        request = pipeline.Request(edition, folder, free_only, force, forget_keys)
         built = pipeline.build(request, memo, runner, reporter())
     show_moved(built.moved)
     if built.left_out and not free_only:
         click.echo(_HOW_TO_SELL)
     place = f"{folder.relative_to(Path.cwd()) if Path.cwd() in folder.parents else folder}{os.sep}"
     if strays := listed(built.written.set_aside):
-        click.echo(f"Moved from {place} to {SET_ASIDE}/: {strays}.")
+        click.echo(f"Moved from {place} to {built.written.kept_in}/: {strays}.")
         click.echo("To publish a file of your own, put it in templates/static/.")
     lessons = count(len(built.resolved.lessons), "lesson")
     done = f"Published {lessons} to {place}"

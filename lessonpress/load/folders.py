@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from lessonpress.load.sources import Source, is_litter, read_source
+from lessonpress.load.sources import Source, read_source
+from lessonpress.load.static import is_passed_over
 from lessonpress.problems import Failed, Problem
 
 
@@ -20,7 +21,8 @@ class Folders:
         if not (self.root / folder).is_dir() or not self.stays_inside(folder):
             return []
         entries = sorted(os.scandir(self.root / folder), key=lambda entry: entry.name)
-        return [e for e in entries if not is_litter(e.name) and self._is_usable(folder, e)]
+        wanted = (entry for entry in entries if not is_passed_over(folder, entry.name))
+        return [entry for entry in wanted if self._is_usable(folder, entry)]
 
     def read(self, path: str, limit: int | None = None) -> Source | None:
         try:

@@ -7,10 +7,11 @@ from lessonpress.cache.blobs import CACHE
 from lessonpress.load.sources import LITTER
 from lessonpress.outputs import Edition
 from lessonpress.problems import Failed, Problem, listed
-from lessonpress.write.folders import Folder, written_files
-from lessonpress.write.marker import MARKER, foreign_files, heading, read_marker
+from lessonpress.write.aside import SET_ASIDE
+from lessonpress.write.folders import Folder, read_record
+from lessonpress.write.marker import MARKER, authors_files, heading, read_marker
 
-_AUTHORS = ("content", "lessons_compute", "templates", "build", CACHE, ".git")
+_AUTHORS = ("content", "lessons_compute", "templates", "build", CACHE, SET_ASIDE, ".git")
 
 
 def destination(root: Path, out: Path | None, edition: Edition) -> Path:
@@ -39,9 +40,9 @@ def _objection(folder: Path, root: Path, edition: Edition, is_default: bool) -> 
         return "it holds the public site, and the instructor's edition shows paid text"
     # In our own site/, stray files are set aside when it is written; elsewhere they stop us.
     if names and not (is_default and MARKER in names):
-        foreign = foreign_files(Folder(folder, written_files(root / CACHE / edition)))
-        if foreign:
-            return f"it has files in it that Lessonpress did not make: {listed(foreign, 5)}"
+        added, _ = authors_files(Folder(folder, read_record(root / CACHE / edition)))
+        if added:
+            return f"it has files in it that Lessonpress did not make: {listed(added, 5)}"
     return ""
 
 

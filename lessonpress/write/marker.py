@@ -1,41 +1,54 @@
 """The file that says a folder is ours, and which files in it we wrote."""
 
+import re
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from lessonpress.cache.blobs import Blob, Shelf
+from lessonpress.cache.memo import Memo
 from lessonpress.load.sources import LITTER
 from lessonpress.outputs import SEALED, Edition
 from lessonpress.write.folders import Folder
 
 MARKER = ".lessonpress-site"
+_UNLISTED = rf"{re.escape(MARKER)}|{SEALED}(slots|[0-9a-f]{{16}}/[0-9a-f]{{32}})\.bin"
 
 
 def heading(edition: Edition) -> str:
     return f"Lessonpress made this folder ({edition}), and each build replaces it. It wrote:"
 
 
-def make_marker(job: tuple[Edition, list[str]], shelf: Shelf) -> Blob:
-    edition, paths = job
-    # Sealed files are all ours, and left off: no public file may change with paid text.
-    listed = sorted(path for path in paths if not path.startswith(SEALED))
-    return shelf.put("\n".join([heading(edition), *listed, ""]).encode())
+def make_marker(files: Mapping[str, Blob], edition: Edition, memo: Memo) -> Blob:
+    # Sealed files are known by their names, and left off: no public file may change with paid text.
+    listed = {path: blob.digest for path, blob in files.items() if not path.startswith(SEALED)}
+    return memo.call(_marker, (edition, listed), Blob)
+
+
+def _marker(job: tuple[Edition, dict[str, str]], shelf: Shelf) -> Blob:
+    edition, digests = job
+    lines = (f"{path}\t{digests[path]}" for path in sorted(digests))
+    return shelf.put("\n".join([heading(edition), *lines, ""]).encode())
 
 
 def read_marker(folder: Path) -> list[str]:
-    """Its heading, then the paths; nothing if it is gone."""
+    """Its heading, then a line for each file; nothing if it is gone."""
     with suppress(OSError):
         return (folder / MARKER).read_text("utf-8", "replace").split("\n")
     return []
 
 
-def foreign_files(folder: Folder) -> list[str]:
-    """The files that someone else put there. The cache vouches for ours if the marker cannot."""
-    unknown = [path for path, (_, digest) in folder.files.items() if not digest]
-    ours = set(read_marker(Path(folder.path))) if unknown else set()
-    return sorted(
-        path
-        for path in unknown
-        if not (ours and (path in ours or path.startswith((MARKER, SEALED))))
-        and Path(path).name not in LITTER
-    )
+def authors_files(folder: Folder) -> tuple[list[str], list[str]]:
+    """The files that someone added, and those of ours that someone edited or replaced."""
+    unknown = [path for path, file in folder.files.items() if not file.digest]
+    lines = read_marker(Path(folder.path)) if unknown else []
+    ours = {path: digest for path, _, digest in (line.partition("\t") for line in lines)}
+    added, edited = [], []
+    for path in sorted(unknown):
+        if Path(path).name in LITTER or (ours and re.fullmatch(_UNLISTED, path)):
+            continue
+        if path not in ours:
+            added.append(path)
+        elif ours[path] and ours[path] != folder.digest(path):
+            edited.append(path)
+    return added, edited

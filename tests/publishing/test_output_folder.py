@@ -1,6 +1,9 @@
 """The last good site stays whole, and only a folder that Lessonpress made is replaced."""
 
+import random
+import re
 import shutil
+from urllib.request import Request, urlopen
 
 import pytest
 
@@ -91,8 +94,92 @@ def test_a_file_added_to_our_folder_is_never_lost(project):
         project.write(f"{folder}/CNAME", "example.com")
     shutil.rmtree(project.root / ".lessonpress")
     assert "did not make: CNAME" in project.fails("--out", "public")
-    assert "set-aside/: CNAME." in project.build()
-    assert project.files(".lessonpress/set-aside") == {"CNAME": b"example.com"}
+    assert "set-aside/1/: CNAME." in project.build()
+    assert project.files("set-aside") == {"1/CNAME": b"example.com"}
     (project.root / "public/CNAME").unlink()
     project.build("--out", "public")
     assert project.files("public") == project.files()
+
+
+def test_every_version_of_an_authors_file_is_kept_outside_the_cache(project):
+    project.build()
+    written = [("notes.txt", "first"), ("notes.txt", "second"), ("notes.txt", "first")]
+    written += [("notes.txt/a", "third"), ("pro/pricing.html", "prices"), ("404.html", "mine")]
+    for path, text in written:
+        project.write(f"site/{path}", text)
+        shutil.rmtree(project.root / ".lessonpress")
+        assert f": {path}." in project.build()
+    assert project.files("set-aside") == {
+        "1/notes.txt": b"first",
+        "2/notes.txt": b"second",
+        "3/notes.txt/a": b"third",
+        "4/pro/pricing.html": b"prices",
+        "5/404.html": b"mine",
+    }
+    assert "cannot publish here" in project.fails("--out", "set-aside/6")
+
+
+def test_out_loses_no_file_whatever_its_name(project):
+    project.build("--out", "public")
+    for path in ("pro/pricing.html", "pro/1/firmware.bin", ".lessonpress-site.txt"):
+        file = project.write(f"public/{path}", "mine")
+        assert f"did not make: {path}" in project.fails("--out", "public")
+        file.unlink()
+    project.write("public/index.html", "my own home page")
+    project.build("--out", "public")
+    assert project.files("set-aside") == {"1/index.html": b"my own home page"}
+
+
+def test_a_site_whose_marker_has_no_digests_is_still_ours(project):
+    project.build("--out", "public")
+    marker = project.root / "public/.lessonpress-site"
+    marker.write_text(re.sub("\t.*", "", marker.read_text()))
+    shutil.rmtree(project.root / ".lessonpress")
+    assert "Moved" not in project.build("--out", "public")
+
+
+def test_a_returning_reader_gets_each_price(project, reader):
+    project.lesson("Price is 10.")
+    project.build()
+    address, date = reader.address(project.site) + "trees/one/", "Thu, 01 Jan 1970 00:00:00 GMT"
+    for price in (10, 99, 10, 99):
+        project.lesson(f"Price is {price}.")
+        project.build()
+        with urlopen(Request(address, headers={"If-Modified-Since": date})) as answer:
+            assert f"Price is {price}." in answer.read().decode()
+            date = answer.headers["Last-Modified"]
+
+
+def test_a_date_moves_on_exactly_when_its_file_changes(project):
+    luck, last, before = random.Random(3), {}, {}
+    for _ in range(24):
+        project.lesson(f"Price is {luck.choice([10, 99])}.")
+        extra = project.write("templates/static/offer.txt", luck.choice("ab"))
+        if luck.random() < 0.3:
+            extra.unlink()
+        gone = luck.choice(["site", ".lessonpress", "nothing", "nothing"])
+        shutil.rmtree(project.root / gone, ignore_errors=True)
+        project.build()
+        files = project.files()
+        for path, data in files.items():
+            date = int((project.site / path).stat().st_mtime)
+            if gone != "site" and before.get(path) == data:
+                assert date == last[path]
+            else:
+                assert date > last.get(path, 0)
+            last[path] = date
+        before = files
+
+
+def test_dot_files_for_hosts_are_published_but_not_litter_or_passwords(project):
+    wanted = {".nojekyll", ".htaccess", ".well-known/security.txt", "old/.htaccess", ".domains"}
+    unwanted = ".DS_Store ._a.png .git/config .gitkeep .env .env.local .htpasswd .htaccess.swp"
+    unwanted += " .htaccess~ .#a .lessonpress-secret .well-known/.DS_Store .ipynb_checkpoints/a"
+    project.build()
+    before = project.files().keys()
+    for path in (*wanted, *unwanted.split(), "../assets/.hidden"):
+        project.write(f"templates/static/{path}", "text")
+    project.build()
+    assert project.files().keys() - before == wanted
+    project.write("templates/static/pro/pricing.html", "Prices")
+    assert "pro/ is kept for paid files" in project.fails()
