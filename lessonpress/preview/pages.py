@@ -1,42 +1,59 @@
 """One build, as the preview shows it."""
 
-from collections.abc import Collection, Iterator
-from functools import cached_property
+from collections.abc import Collection
+from html import unescape
 
 from lessonpress.cache.blobs import Blob, digest
-from lessonpress.load.names import lesson_name
 from lessonpress.pipeline import Built
-from lessonpress.resolve import Lesson
+from lessonpress.preview.marks import Marks, marks_in, resting_on
+from lessonpress.resolve import Resolved
+
+_SEARCH_LIST = "assets/search/shards.js"
 
 
 class Pages:
-    def __init__(self, built: Built | None = None, earlier: "Pages | None" = None) -> None:
-        """Files that a faulty build could not make are taken from the `earlier` one."""
+    def __init__(
+        self,
+        built: Built | None = None,
+        earlier: "Pages | None" = None,
+        running: Collection[str] = (),
+        stopped: Collection[str] = (),
+    ) -> None:
+        """Files that a faulty build could not make are taken from the `earlier` one.
+
+        The build had only old results for the scripts that are `running` or `stopped`.
+        """
         self.files: dict[str, Blob] = dict(earlier.files) if earlier else {}
-        self.lessons: tuple[Lesson, ...] = built.resolved.lessons if built else ()
-        self.files |= {o.path: o.blob for o in built.outputs if not o.paid} if built else {}
+        self._made_from: dict[str, Resolved] = dict(earlier._made_from) if earlier else {}
+        self._resolved = built.resolved if built else None
+        self._running, self._stopped = frozenset(running), frozenset(stopped)
+        if built:
+            made = {output.path: output.blob for output in built.outputs if not output.paid}
+            self.files |= made
+            self._made_from |= dict.fromkeys(made, built.resolved)
 
     def version(self, path: str) -> str:
         """Changes when the page at `path` does, or a figure or slider state of its own."""
         folder = path.removesuffix("index.html")
         names = [path if path in self.files else "404.html"]
-        if folder.rstrip("/") in self._named:
+        lessons = self._made_from[path].lessons if path in self.files else ()
+        if folder != path and any(f"{one.files.name}/" == folder for one in lessons):
             names = [name for name in self.files if name.startswith(folder)]
         digests = sorted(self.files[name].digest for name in names if name in self.files)
         return digest(" ".join(digests).encode())
 
-    def resting_on(self, scripts: Collection[str]) -> list[Lesson]:
-        """The lessons that show values from any of these scripts."""
-        if not scripts:
-            return []
-        return [one for one in self.lessons if any(s in scripts for s in self._scripts(one))]
+    def search_version(self) -> str:
+        return self.files[_SEARCH_LIST].digest if _SEARCH_LIST in self.files else ""
 
-    @cached_property
-    def _named(self) -> dict[str, Lesson]:
-        return {lesson.files.name: lesson for lesson in self.lessons}
-
-    def _scripts(self, lesson: Lesson) -> Iterator[str]:
-        used = (lesson_name(name, lesson.files.course) for name in lesson.front.uses.values())
-        for source in (lesson, *map(self._named.get, used)):
-            if source and source.files.script:
-                yield source.files.script.path
+    def marks(self, path: str, html: bytes) -> Marks:
+        """What is not current on the page at `path`."""
+        resolved = self._made_from[path]
+        if resolved is self._resolved:
+            old = resting_on(resolved, self._running | self._stopped)
+            running = resting_on(resolved, self._running)
+        else:  # nothing says that what an earlier build showed still holds
+            old, running = [one for one in resolved.lessons if one.run or one.front.uses], []
+        if not old:
+            return Marks()
+        page = unescape(html.decode(errors="replace"))
+        return marks_in(path, page, resolved, old, {one.files.name for one in running})

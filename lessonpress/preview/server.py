@@ -69,22 +69,23 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send_output(self, path: str, free: bool) -> None:
         studio = self.server.studio
-        view = studio.view(path, free)
-        code, name, data = HTTPStatus.OK, path, view.data
+        code, name = HTTPStatus.OK, path
+        data, state = studio.view(path, free)
         if data is None:
             code, name = HTTPStatus.NOT_FOUND, "404.html"
-            data = studio.view(name, free=False).data or (PAGE / "blank.html").read_bytes()
+            data = studio.view(name, free=False)[0] or (PAGE / "blank.html").read_bytes()
         if name.endswith(".html"):
-            status = panel(view.status, path, studio.root)
-            data = with_preview(data.decode(errors="replace"), view.version, status, free).encode()
+            status = panel(state, studio.root)
+            data = with_preview(data.decode(errors="replace"), state.version, status, free).encode()
         self._send(code, name, data)
 
     def _send_events(self, path: str, free: bool) -> None:
         self._start(HTTPStatus.OK, {"Content-Type": "text/event-stream", "Connection": "close"})
         studio, known = self.server.studio, None
         while self.command == "GET":
-            known = version, status = studio.news(path, free, known, _HEARTBEAT)
-            event = json.dumps({"version": version, "panel": panel(status, path, studio.root)})
+            known = studio.news(path, free, known, _HEARTBEAT)
+            versions = {"version": known.version, "search": known.search_version}
+            event = json.dumps({**versions, "panel": panel(known, studio.root)})
             self.wfile.write(f"retry: 500\ndata: {event}\n\n".encode())
 
     def _send(self, code: int, name: str, data: bytes, more: dict[str, str] | None = None) -> None:

@@ -6,9 +6,10 @@ from html import escape
 from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined, Template
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from lessonpress.load.sources import source_lines
+from lessonpress.preview.marks import Marks
 from lessonpress.problems import Problem
 
 PREFIX = "/.preview/"  # no course's folder can start with a dot
@@ -20,20 +21,26 @@ _MOST_PROBLEMS = 20
 class Status(Struct, frozen=True):
     problems: tuple[Problem, ...] = ()
     running: tuple[str, ...] = ()  # scripts
-    recomputing: frozenset[str] = frozenset()  # lessons, by name
-    outdated: frozenset[str] = frozenset()  # lessons whose script has failed or cannot start
 
 
-def panel(status: Status, path: str, root: Path) -> str:
-    """The part that changes while the page at `path` stays open."""
-    lesson = path.removesuffix("/index.html")
+class State(Struct, frozen=True):
+    """All that an open page needs to know."""
+
+    version: str
+    search_version: str
+    status: Status
+    marks: Marks
+
+
+def panel(state: State, root: Path) -> str:
+    """The part that changes while a page stays open."""
+    status = state.status
     shown = sorted(status.problems, key=lambda p: (p.path, p.cell, p.line))[:_MOST_PROBLEMS]
     return _template().render(
         problems=[(problem, _source_line(problem, root)) for problem in shown],
         count=len(status.problems),
         running=[Path(script).name for script in status.running],
-        recomputing=lesson in status.recomputing,
-        outdated=lesson in status.outdated,
+        marks=to_builtins(state.marks),
     )
 
 
@@ -42,6 +49,7 @@ def with_preview(html: str, version: str, status_panel: str, free: bool) -> str:
     head = (
         f'<script src="{PREFIX}place.js" defer></script>'
         f'<script src="{PREFIX}live.js" data-version="{escape(version)}" defer></script>'
+        f'<script src="{PREFIX}marks.js" defer></script>'
         f'<script src="{PREFIX}values.js" defer></script>'
         f'<link rel="stylesheet" href="{PREFIX}preview.css">'
     )

@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec import Struct
-
 from lessonpress import pipeline
 from lessonpress.cache.blobs import Blob, Damaged
 from lessonpress.cache.memo import Memo
 from lessonpress.compute.live import LiveRunner
+from lessonpress.preview.marks import Marks, resting_on
 from lessonpress.preview.pages import Pages
-from lessonpress.preview.status import Status
+from lessonpress.preview.status import State, Status
 from lessonpress.problems import Failed, Problem
 
 # Hears each rebuild's status, and the sentences whose values moved.
@@ -21,12 +20,6 @@ Announce = Callable[[Status, Sequence[Problem]], None]
 _EVERYTHING = pipeline.Request("preview")
 # Cut as the published site is, so that the author sees just what a free reader would.
 _FREE = pipeline.Request("public", free_only=True)
-
-
-class View(Struct, frozen=True):
-    data: bytes | None  # None when there is no such file
-    version: str
-    status: Status
 
 
 class Studio:
@@ -44,13 +37,7 @@ class Studio:
             self._runner.distrust(data_changed_at)
             self._free_is_current = False
             problems, moved = self._build(free=False)
-            pages, runner = self._pages[False], self._runner
-            self._status = Status(
-                tuple(problems),
-                tuple(sorted(runner.pending)),
-                frozenset(one.files.name for one in pages.resting_on(runner.pending)),
-                frozenset(one.files.name for one in pages.resting_on(runner.failed | runner.held)),
-            )
+            self._status = Status(tuple(problems), tuple(sorted(self._runner.pending)))
             self._turn.notify_all()
         self._announce(self._status, moved)
 
@@ -62,28 +49,27 @@ class Studio:
         with self._turn:
             return path in self._current(free).files
 
-    def view(self, path: str, free: bool) -> View:
+    def view(self, path: str, free: bool) -> tuple[bytes | None, State]:
+        """The file, if there is one."""
         with self._turn:
             for _ in range(3):
                 pages = self._current(free)
                 blob = pages.files.get(path)
                 try:
                     data = self._memos[free].shelf.get(blob) if blob else None
-                    return View(data, pages.version(path), self._status)
                 except Damaged:
                     assert blob
                     self._repair(blob, free)
-            return View(None, "", self._status)
+                    continue
+                marks = pages.marks(path, data) if data and path.endswith(".html") else Marks()
+                return data, State(pages.version(path), pages.search_version(), self._status, marks)
+            return None, State("", "", self._status, Marks())
 
-    def news(self, path: str, free: bool, known: object, patience: float) -> tuple[str, Status]:
-        """The page's version and the status, as soon as they differ from those `known`."""
+    def news(self, path: str, free: bool, known: State | None, patience: float) -> State:
+        """The page's state, as soon as it differs from the one `known`."""
         with self._turn:
-
-            def now() -> tuple[str, Status]:
-                return self._current(free).version(path), self._status
-
-            self._turn.wait_for(lambda: now() != known, patience)
-            return now()
+            self._turn.wait_for(lambda: self.view(path, free)[1] != known, patience)
+            return self.view(path, free)[1]
 
     def close(self) -> None:
         with self._turn:
@@ -111,8 +97,8 @@ class Studio:
             request = _FREE if free else _EVERYTHING
             built = pipeline.build(request, self._memos[free], self._runner, early.extend)
         except pipeline.Unsound as unsound:
-            self._pages[free] = Pages(unsound.built, self._pages[free])
-            return self._certain(unsound.problems, early, self._pages[free]), ()
+            self._pages[free] = self._pages_of(unsound.built, self._pages[free])
+            return self._certain(unsound, early), ()
         except Failed as failed:
             problems = list(failed.problems)
         except Damaged as damaged:
@@ -123,18 +109,21 @@ class Studio:
                 Problem(str(error.filename or "."), 1, message, "mend that, and save again")
             ]
         else:
-            self._pages[free] = Pages(built)
+            self._pages[free] = self._pages_of(built)
             return [], built.moved
+        self._pages[free] = Pages(earlier=self._pages[free])
         with suppress(OSError):
             self._runner.catch_up()
         return problems, ()
 
-    def _certain(
-        self, problems: Sequence[Problem], early: list[Problem], pages: Pages
-    ) -> list[Problem]:
-        """Less those that may only come from a lesson's meeting the results of older code."""
+    def _pages_of(self, built: pipeline.Built, earlier: Pages | None = None) -> Pages:
         runner = self._runner
-        waiting = pages.resting_on(runner.pending | runner.held | runner.failed)
+        return Pages(built, earlier, runner.pending, runner.held | runner.failed)
+
+    def _certain(self, unsound: pipeline.Unsound, early: list[Problem]) -> list[Problem]:
+        """Its problems, less those that may only come from the results of older code."""
+        runner, resolved = self._runner, unsound.built.resolved
+        waiting = resting_on(resolved, runner.pending | runner.held | runner.failed)
         paths = {lesson.files.source.path for lesson in waiting}
-        sure = {*early, *(p for one in pages.lessons if one.run for p in one.run.problems)}
-        return [problem for problem in problems if problem in sure or problem.path not in paths]
+        sure = {*early, *(p for one in resolved.lessons if one.run for p in one.run.problems)}
+        return [p for p in unsound.problems if p in sure or p.path not in paths]

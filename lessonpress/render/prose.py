@@ -1,5 +1,6 @@
 """Markdown's own elements as HTML."""
 
+import re
 from html import escape
 
 from lessonpress.document import Node, plain
@@ -23,6 +24,18 @@ def _value(node: Node, page: Fragment) -> str:
     expression, place = escape(node.data["expression"]), escape(node.data["place"])
     source = f'data-expression="{expression}" data-place="{place}"'
     return f'<span class="value" {source}>{escape(node.text)}</span>'
+
+
+def _noting_values(render: Renderer) -> Renderer:
+    """For code, maths and raw HTML, where a value can have no element of its own."""
+
+    def noted(node: Node, page: Fragment) -> str:
+        html = render(node, page)
+        if page.edition == "preview" and any(piece.kind == "value" for piece in node.children):
+            return re.sub(r"<[a-zA-Z][\w:-]*", r"\g<0> data-computed", html, count=1)
+        return html
+
+    return noted
 
 
 def _paragraph(node: Node, page: Fragment) -> str:
@@ -92,10 +105,10 @@ PROSE: dict[str, Renderer] = {
     "paragraph": _paragraph,
     "heading": _heading,
     "list": _list,
-    "fence": _fence,
-    "maths": _maths,
+    "fence": _noting_values(_fence),
+    "maths": _noting_values(_maths),
     "pipe_table": _table,
     "th": _cell,
     "td": _cell,
-    "raw": _raw,
+    "raw": _noting_values(_raw),
 }

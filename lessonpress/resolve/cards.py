@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from lessonpress.document import Audience, Node, plain, walk, walk_by_audience
 from lessonpress.references import Definition, Mention, Target, mentions_in
+from lessonpress.settings import FrontMatter
 
 
 class Card(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -16,9 +17,15 @@ class Card(Struct, frozen=True, gc=False, omit_defaults=True):
     mentions: tuple[Mention, ...] = ()
     definitions: tuple[Definition, ...] = ()
     sections: tuple[Audience, ...] = ()  # "pro" and "instructor", if it has any
+    computed: tuple[str, ...] = ()  # its titles, summary and objectives that hold a value
 
 
-def make_card(title: str, summary: str, objectives: tuple[str, ...], body: Iterable[Node]) -> Card:
+def make_card(
+    front: FrontMatter, title: str, summary: str, objectives: tuple[str, ...], body: Iterable[Node]
+) -> Card:
+    written = (front.title, front.summary, *front.objectives)
+    filled = zip(written, (title, summary, *objectives), strict=True)
+    computed = [text for source, text in filled if "<<" in source]
     targets: dict[str, Target] = {}
     mentions: list[Mention] = []
     definitions: list[Definition] = []
@@ -32,6 +39,9 @@ def make_card(title: str, summary: str, objectives: tuple[str, ...], body: Itera
             sections.add("pro" if node.kind == "pro" else "instructor")
         if anchor := node.data.get("anchor"):
             targets[anchor] = _target(node, audience)
+            words = node.children if node.kind == "heading" else node.title
+            if any(piece.kind == "value" for piece in walk(words)):
+                computed.append(plain(words))
         if node.kind == "definition":
             term = plain(node.title)
             # Parse refuses a section inside a definition; it must not reach other pages meanwhile.
@@ -51,6 +61,7 @@ def make_card(title: str, summary: str, objectives: tuple[str, ...], body: Itera
         tuple(dict.fromkeys(mentions)),
         tuple(definitions),
         tuple(sorted(sections)),
+        tuple(filter(None, dict.fromkeys(computed))),
     )
 
 

@@ -41,4 +41,4 @@ def fill_lesson(
     body = scope.fill(nodes)
     if any(one.node.kind == "claim" for one in scope.evaluated.values()):
         check_claims(body, scope)
-    return make_card(title, summary, objectives, body), body, scope
+    return make_card(front, title, summary, objectives, body), body, scope

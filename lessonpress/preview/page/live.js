@@ -2,11 +2,13 @@
 {
   const { version } = document.currentScript.dataset;
   const status = document.querySelector(".preview-status");
-  let events, shown;
+  let events, shown, search;
 
   function hear({ data }) {
     const news = JSON.parse(data);
-    if (news.version !== version) {
+    // Search keeps what it has fetched, so once it has been opened it would go on showing old text.
+    if (!document.querySelector("dialog.search")) search = news.search;
+    if (news.version !== version || news.search !== (search ??= news.search)) {
       events.close();
       location.reload();
     } else if (news.panel !== shown) {
