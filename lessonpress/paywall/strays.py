@@ -1,7 +1,7 @@
 """Refuses to publish a live key, the secret or the ledger, in a page or in any other file."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -88,7 +88,7 @@ def _explained(
     """Each is placed in the site, because a problem in a source would have its line quoted."""
     templates = {digest(source.data): source for source in project.templates}
     shared = [project.site, *project.courses.values(), *project.templates]
-    told = set()
+    told, finds = set(), cache(finder.finds)  # every page may lead to the same template
     for output in leaking:
         blob, data = output.blob, shelf.get(output.blob)
         own = [one for one in project.lessons if output.path.startswith(f"{one.name}/")]
@@ -97,7 +97,7 @@ def _explained(
             origin = f"{path}:{finder.line(data)}"
         else:
             sources = [*(one.source for one in own or project.lessons), *shared]
-            written = (f"{s.path}:{finder.line(s.data)}" for s in sources if finder.finds(s.data))
+            written = (f"{s.path}:{finder.line(s.data)}" for s in sources if finds(s.data))
             scripts = (f"the code, data or output of {o.script.path}" for o in own if o.script)
             origin = next(written, "") or next(scripts, "a value that a script records")
         if origin not in told:
