@@ -13,6 +13,7 @@ _FIXED = {
     "PYTHONUTF8": "1",
     "PYTHONIOENCODING": "utf-8",
     "MPLBACKEND": "agg",
+    "MATPLOTLIBRC": os.devnull,  # in place of the one in the home folder
     "COLUMNS": "80",  # pandas fits what it prints to the terminal
     "LINES": "24",
 }

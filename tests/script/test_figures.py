@@ -40,13 +40,19 @@ for ax in axes.flat:
     ax.bar(["a", "b"], [1, 2], hatch="/")
     ax.set(title="Panel", xlabel="Kind")
 save_fig("panels", fig)
+def hours(ax):
+    ax.plot(np.arange("2024-01-01T00", "2024-01-01T09", dtype="datetime64[h]"), range(9))
+    record("epoch", plt.rcParams["date.epoch"])
+    record("at_import", plt.matplotlib.rcParamsOrig["timezone"])
+save_fig("hours", hours)
 """
-NAMES = ("lines", "heat", "crowd", "panels")
+NAMES = ("lines", "heat", "crowd", "panels", "hours")
 
 
 def built(folder, **env):
     project = Project(folder)
-    project.lesson("<< calls >>\n\n" + "".join(f"::: figure {n}\n:::\n\n" for n in NAMES), SCRIPT)
+    figures = "".join(f"::: figure {name}\n:::\n\n" for name in NAMES)
+    project.lesson("<< calls >> << epoch >> << at_import >>\n\n" + figures, SCRIPT)
     done = project.process("build", env=env)
     assert done.returncode == 0, done.stderr
     return project
@@ -130,9 +136,22 @@ def test_no_label_is_clipped_or_overlaps_another(site, browser):
 
 
 def test_figures_are_the_same_bytes_on_another_machine(site, tmp_path):
-    (tmp_path / "matplotlibrc").write_text("font.size: 30\n")
+    (tmp_path / "matplotlibrc").write_text(
+        "font.size: 30\ntimezone: Asia/Tokyo\ndate.epoch: 0000-12-31T00:00:00\n"
+    )
     theirs = {"MATPLOTLIBRC": str(tmp_path), "PYTHONHASHSEED": "2", "TZ": "Asia/Tokyo"}
     assert built(tmp_path / "elsewhere", **theirs).files() == site.files()
+
+
+def test_a_projects_matplotlibrc_may_set_more_than_style(project):
+    project.write("matplotlibrc", "timezone: Asia/Tokyo\n")
+    script = """
+        from datetime import datetime
+        save_fig("a", lambda ax: ax.plot([datetime(2024, 1, 1, hour) for hour in (0, 8)], [0, 1]))
+    """
+    project.lesson("::: figure a\n:::", script)
+    project.build()
+    assert re.findall(r">01-01 (\d\d)<", svg(project, "a", "light"))[0] == "09"
 
 
 def test_mistakes_are_named(project):
@@ -143,6 +162,8 @@ def test_mistakes_are_named(project):
         "save_fig('gap', None)": "without calling it",
         f"save_fig('gap', {draw}, figsize=(700, 400))": "inches, not pixels",
         f"save_fig('gap', {draw})\nsave_fig('gap', lambda ax: ax.plot([3]))": "already saved",
+        "save_fig('gap', lambda ax: ax.set_title('$x_{训练}$'))": "outside the dollar signs",
+        "save_fig('gap', lambda ax: ax.text(2024, 0, 'far'))": "beyond the axis limits",
     }
     for number, script in enumerate(scripts):
         project.lesson("Text", script, name=f"0{number}-lesson{number}")

@@ -10,7 +10,7 @@ def save_fig(name: str, plot: Any, figsize: tuple[float, float] | None = None) -
     import matplotlib.pyplot as plt
     from IPython.display import display
 
-    figure = _figure_of(plot)
+    figure = _figure_of(next(getattr(plot, "flat", iter([plot])), None))  # df.hist() gives an array
     if figure is None:
         before = plt.get_fignums()
         figure, ax = plt.subplots(figsize=size)
@@ -27,5 +27,6 @@ def save_fig(name: str, plot: Any, figsize: tuple[float, float] | None = None) -
 
 
 def _figure_of(thing: Any) -> Any:
-    holders = (getattr(thing, "figure", None), getattr(thing, "figure_", None), thing)
-    return next((one for one in holders if hasattr(one, "set_size_inches")), None)
+    holders: Any = (getattr(thing, "figure", None), getattr(thing, "figure_", None), thing)
+    # The `figure` of a subfigure is the whole one, and that of a whole one is itself.
+    return next((one.figure for one in holders if hasattr(one, "add_subfigure")), None)

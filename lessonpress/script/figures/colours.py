@@ -5,6 +5,9 @@ from functools import lru_cache
 from math import log
 
 RGB = tuple[float, float, float]
+RGBA = tuple[float, float, float, float]
+Colours = tuple[RGBA, RGBA]  # face and edge
+Backdrop = tuple[RGB, RGB]  # what lies under a mark, in each theme
 
 # Each pair is a colour on light paper and on dark; they match the theme's CSS variables.
 PAPER = "#fdfcf9", "#17181c"
@@ -40,7 +43,7 @@ def code(colour: RGB) -> str:
     return "#" + bytes(round(part * 255) for part in colour).hex()
 
 
-LIGHT_PAPER, DARK_PAPER = rgb(PAPER[0]), rgb(PAPER[1])
+LIGHT_PAPER, DARK_PAPER = BARE_PAPER = rgb(PAPER[0]), rgb(PAPER[1])
 _PAIRS = dict((PAPER, INK, MUTED, AXIS, GRID, *SERIES)) | {"#ffffff": PAPER[1], "#000000": INK[1]}
 _SERIES = {light for light, _ in SERIES}
 
@@ -90,7 +93,7 @@ def standing_out(colour: RGB, backdrop: RGB, wanted: float) -> RGB:
     return colour
 
 
-def on_backdrops(colour: RGB, backdrops: list[tuple[RGB, RGB]]) -> RGB:
+def on_backdrops(colour: RGB, backdrops: list[Backdrop]) -> RGB:
     """The dark-theme colour of a mark that lies on these fills, each given in both themes.
 
     A heat map keeps its colours, so what is drawn on it must keep its own too.
@@ -107,9 +110,9 @@ def on_backdrops(colour: RGB, backdrops: list[tuple[RGB, RGB]]) -> RGB:
     return colour
 
 
-def readable(colour: RGB, backdrops: list[tuple[RGB, RGB]]) -> RGB:
+def readable(colour: RGB, backdrops: list[Backdrop]) -> RGB:
     """The dark-theme colour of text: as easy to read as it is in the light theme."""
-    light, dark = backdrops[0] if backdrops else (LIGHT_PAPER, DARK_PAPER)
+    light, dark = backdrops[0] if backdrops else BARE_PAPER
     chosen = on_dark_paper(colour)
     if backdrops and contrast(colour, dark) > contrast(chosen, dark):
         chosen = colour

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from lessonpress.cache.blobs import Shelf
 from lessonpress.results import Figure
+from lessonpress.script.figures.parts import loose_artists
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -11,10 +12,12 @@ if TYPE_CHECKING:
 
 def figure_of(thing: Any) -> "matplotlib.figure.Figure | None":
     """The figure behind a Figure, an Axes, a seaborn grid or a scikit-learn Display."""
-    from matplotlib.figure import Figure
+    from matplotlib.figure import FigureBase
 
     found = (thing, getattr(thing, "figure", None), getattr(thing, "figure_", None))
-    return next((figure for figure in found if isinstance(figure, Figure)), None)
+    # The `figure` of a subfigure is the whole one, and that of a whole one is itself.
+    whole: Any = next((one.figure for one in found if isinstance(one, FigureBase)), None)
+    return whole  # type: ignore[no-any-return]
 
 
 def is_blank(figure: "matplotlib.figure.Figure") -> bool:
@@ -24,11 +27,12 @@ def is_blank(figure: "matplotlib.figure.Figure") -> bool:
         or ax.tables
         or ax.artists
         or ax.child_axes
+        or ax.get_legend()
         or ax.get_title()
         or ax.get_xlabel()
         for ax in figure.axes
     )
-    return not (any(drawn) or figure.texts or figure.images or figure.artists)
+    return not (any(drawn) or loose_artists(figure))
 
 
 def shelved(figure: "matplotlib.figure.Figure", shelf: Shelf) -> Figure:

@@ -1,71 +1,28 @@
-"""Looks a figure over before it is drawn, and fits it to the page."""
+"""Fits a figure to the page."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import matplotlib
-import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba, to_rgba_array
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
 from lessonpress.problems import Mistake
-from lessonpress.script.figures.colours import GREY, code, luminance
-from lessonpress.script.figures.paint import MOST_COLOURS
+from lessonpress.script.figures.boxes import MOST_INCHES
+from lessonpress.script.figures.parts import loose_artists
+from lessonpress.script.figures.whole_images import keep_images_whole
 
-MOST_INCHES = 200
 COLUMN_INCHES = 8.2  # of a figure, once its margins are cropped
 LEGIBLE_POINTS = 9
 MARGINS = ("left", "right", "bottom", "top", "wspace", "hspace")
 _BY_PANDAS = {"wspace": 0.3, "hspace": 0.3}  # `df.hist()` sets these, and its labels still collide
 
 
-def _is_pale(colour: Any) -> bool:
-    red, green, blue, alpha = to_rgba(colour)
-    return alpha == 0 or luminance((red, green, blue)) > 0.75
-
-
-def has_own_paper(figure: Figure) -> bool:
-    return not _is_pale(figure.get_facecolor())
-
-
-def needs_light_paper(figure: Figure) -> bool:
-    """A colour map is the same in both themes. A key and its marks must change alike, or not."""
-    plots = [ax for ax in figure.axes if ax.get_label() != "<colorbar>"]
-    if not any(ax.images or any(c.get_array() is not None for c in ax.collections) for ax in plots):
-        return len(plots) < len(figure.axes)  # the bar's colours were given to the marks by hand
-    legends = [*figure.legends, *filter(None, (ax.get_legend() for ax in plots))]
-    return any(_is_grey(handle) for legend in legends for handle in legend.legend_handles)
-
-
-def _is_grey(handle: Any) -> bool:
-    """Black and white would change places on dark paper."""
-    colour = getattr(handle, "get_facecolor", None) or getattr(handle, "get_color", list)
-    return any(row[3] and np.ptp(row[:3]) < GREY for row in to_rgba_array(colour()))
-
-
-def panel_colours(figure: Figure) -> set[str]:
-    faces = (ax.get_facecolor() for ax in figure.axes)
-    return {code(to_rgba(face)[:3]) for face in faces if _is_pale(face)} - {"#ffffff"}
-
-
-def data_colours(figure: Figure) -> set[str]:
-    found = set()
-    for ax in figure.axes:
-        for collection in ax.collections:
-            values = collection.get_array()
-            if values is not None and np.ndim(values) == 1:
-                rows = np.unique(collection.to_rgba(np.unique(np.ma.compressed(values))), axis=0)[
-                    :MOST_COLOURS
-                ]
-                found |= {code(tuple(row[:3])) for row in rows.tolist() if row[3]}
-    return found
-
-
 @contextmanager
-def for_the_page(figure: Figure) -> Iterator[None]:
-    """Measure in points and let the page show through; then leave the figure as it was."""
+def for_the_page(figure: Figure, has_paper: bool) -> Iterator[None]:
+    """Make the text legible and let the page show through; then leave the figure as it was."""
     size = figure.get_size_inches()
     if not 0 < min(size) <= max(size) <= MOST_INCHES:
         raise Mistake(
@@ -76,15 +33,14 @@ def for_the_page(figure: Figure) -> Iterator[None]:
         if (shrink := _shrink(figure)) < 1:
             undo.callback(figure.set_size_inches, tuple(size), forward=False)
             figure.set_size_inches(tuple(size * shrink), forward=False)
-        undo.callback(figure.set_dpi, figure.dpi)
-        figure.set_dpi(72)
         if _is_crowded(figure):
             undo.callback(figure.set_layout_engine, None)
             figure.set_layout_engine("tight")
-        white = [ax.patch for ax in figure.axes if _is_white_panel(ax)]
-        for patch in [] if has_own_paper(figure) else [figure.patch, *white]:
+        # The background is drawn last, when it is known how much it has to cover.
+        for patch in [figure.patch, *(ax.patch for ax in _bare_panels(figure, has_paper))]:
             undo.callback(patch.set_visible, patch.get_visible())
             patch.set_visible(False)
+        keep_images_whole(figure, undo)
         yield
 
 
@@ -95,14 +51,35 @@ def _shrink(figure: Figure) -> float:
         return 1
     (ax,) = figure.axes
     labels = max(len(axis.get_majorticklocs()) for axis in (ax.xaxis, ax.yaxis))
-    if ax.texts or ax.tables or figure.texts or figure.legends or labels > 12:
+    if ax.texts or ax.tables or loose_artists(figure) or labels > 12:
         return 1  # these were spaced for the size that the author chose
     return float(max(matplotlib.rcParams["font.size"] / legible, 0.6, 2.8 / figure.get_figheight()))
 
 
-def _is_white_panel(ax: Axes) -> bool:
-    # Any other axes may be an inset, which has to cover what is under it.
-    return ax.get_subplotspec() is not None and to_rgba(ax.get_facecolor()) == (1, 1, 1, 1)
+def _bare_panels(figure: Figure, has_paper: bool) -> list[Axes]:
+    """Plain white axes with nothing under them to cover."""
+    if has_paper or figure.subfigs or any(one.zorder <= 0 for one in loose_artists(figure)):
+        return []
+    shown = [ax for ax in figure.axes if ax.patch.get_visible()]
+    return [
+        ax
+        for ax in shown
+        if ax.get_subplotspec()
+        and to_rgba(ax.get_facecolor()) == (1, 1, 1, 1)
+        and not ax.patch.get_linewidth()
+        and not any(ax.bbox.fully_overlaps(other.bbox) for other in shown if other is not ax)
+    ]
+
+
+def _is_placed_by_hand(figure: Figure) -> bool:
+    """Moving the panels would undo a position, or leave a note pointing at something else."""
+    titles = figure.get_suptitle(), figure.get_supxlabel(), figure.get_supylabel()
+    notes = [
+        one
+        for one in loose_artists(figure)
+        if getattr(one, "get_text", str)() not in filter(None, titles)
+    ]
+    return bool(notes) or not all(ax.get_in_layout() for ax in figure.axes)
 
 
 def _is_crowded(figure: Figure) -> bool:
@@ -119,4 +96,5 @@ def _is_crowded(figure: Figure) -> bool:
         changed in ({}, _BY_PANDAS)
         and not any(grid.locally_modified_subplot_params() for grid in grids)
         and all(ax.get_subplotspec() for ax in figure.axes)
+        and not _is_placed_by_hand(figure)
     )

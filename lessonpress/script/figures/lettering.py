@@ -14,8 +14,8 @@ from matplotlib.font_manager import FontProperties, weight_dict
 from matplotlib.text import Text
 from msgspec import Struct
 
-from lessonpress.script.figures.paint import RGBA, Painter, attribute
-from lessonpress.script.figures.svg import Drawing, box_of, number
+from lessonpress.script.figures.boxes import box_of
+from lessonpress.script.figures.svg import Drawing, number
 
 ANCHORS = {0.0: "", 0.5: ' text-anchor="middle"', 1.0: ' text-anchor="end"'}
 ALONG = {
@@ -26,7 +26,10 @@ ALONG = {
     "right": 1.0,
     "top": 1.0,
 }
-FAMILIES = {"mono": "ui-monospace,Menlo,Consolas,monospace", "serif": "Georgia,serif"}
+FAMILIES = {
+    re.compile("mono|courier|consolas|menlo|monaco"): "ui-monospace,Menlo,Consolas,monospace",
+    re.compile("serif|times|georgia"): "Georgia,serif",
+}
 NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -37,28 +40,33 @@ class Line(Struct):
     width: float
     angle: float
     font: FontProperties
-    colour: RGBA
     gc: GraphicsContextBase
     artist: Text | None  # None for one line of several
+    paints: tuple[str, ...] = ()  # its colours in each theme, as attributes
+    stroke: float = 0
 
     def point(self, along: float, up: float = 0) -> list[float]:
         across, rise = cos(radians(self.angle)), sin(radians(self.angle))
         run, up = along * self.width, up * self.font.get_size_in_points()
         return [self.x + run * across - up * rise, self.y - run * rise - up * across]
 
+    def probes(self) -> np.ndarray:
+        return np.array([self.point(along, 0.3) for along in (0.15, 0.5, 0.85)])
 
-def write(lines: list[Line], drawing: Drawing, painter: Painter) -> None:
+
+def write(lines: list[Line], drawing: Drawing) -> None:
     """Write the lines of one text."""
     along = _alignment(lines)
     for line in lines:
         x, y = map(number, line.point(along))
         turn = f' transform="rotate({number(-line.angle)} {x} {y})"' if line.angle else ""
         text = escape(NOT_XML.sub("", line.text), quote=False)
-        rest = f'x="{x}" y="{y}"{ANCHORS[along]}{turn} {_font(line.font)}>{text}</text>'
-        dark = painter.dark_text(line.colour, line.point(0.5, 0.3))
+        # On each text, as Chromium does not inherit it.
+        spaces = ' xml:space="preserve"' * ("  " in f" {text} ")
+        rest = f'x="{x}" y="{y}"{ANCHORS[along]}{turn}{spaces} {_font(line.font)}>{text}</text>'
         corners = np.array([line.point(end, up) for end in (0, 1) for up in (-0.25, 0.95)])
-        themed = (f"<text {attribute('fill', colour)} {rest}" for colour in (line.colour, dark))
-        drawing.add(next(themed), next(themed), box_of(corners), line.gc)
+        light, dark = (f"<text {paint} {rest}" for paint in line.paints)
+        drawing.add(light, dark, box_of(corners, line.stroke / 2), line.gc)
 
 
 def _alignment(lines: list[Line]) -> float:
@@ -84,5 +92,7 @@ def _font(font: FontProperties) -> str:
     if font.get_style() != "normal":
         parts.append('font-style="italic"')
     family = font.get_family()[0].lower().replace("sans-serif", "")
-    parts += [f'font-family="{fonts}"' for kind, fonts in FAMILIES.items() if kind in family][:1]
+    parts += [f'font-family="{fonts}"' for kind, fonts in FAMILIES.items() if kind.search(family)][
+        :1
+    ]
     return " ".join(parts)

@@ -1,39 +1,46 @@
 """Chooses each mark's colours for dark paper, from what it is and what lies under it."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
 
 from lessonpress.script.figures import colours
-from lessonpress.script.figures.colours import RGB, code
+from lessonpress.script.figures.colours import BARE_PAPER, RGBA, Backdrop, Colours, code, contrast
 from lessonpress.script.figures.pixels import Sheets
 from lessonpress.script.figures.svg import number
+from lessonpress.script.figures.visibility import is_lost
 
-RGBA = tuple[float, float, float, float]
-Backdrops = list[tuple[RGB, RGB]]
+Backdrops = list[Backdrop]
 Dashes = tuple[float, Any]  # an offset, and lengths or None
-Colours = tuple[RGBA, RGBA]  # face and edge
 
 NOTHING: RGBA = (0.0, 0.0, 0.0, 0.0)
+MID_GREY = 0.45, 0.45, 0.47
 PROBES = 5
 MOST_COLOURS = 600  # more than a colour map holds: each is a datum
 CAPS = {"round": "round", "projecting": "square"}
 
 
 class Painter:
-    def __init__(self, fills: Sheets, data: set[str], panels: set[str], own_paper: bool) -> None:
+    def __init__(self, fills: Sheets, data: set[str], panels: set[str], backed: bool) -> None:
         self.fills = fills
         self.data = data  # fills that a colour map gave: a reader compares them with its bar
         self.panels = panels  # pale backgrounds, which stand for the paper
-        self.own_paper = own_paper  # the figure brings a background, and is the same in both themes
+        self.backed = backed  # the figure keeps its colours, and its light paper, in both themes
+        self.kept: set[str] = set()  # colours of marks that did not change as a legend's would
 
     def beneath(self, points: np.ndarray) -> Backdrops:
-        return self.fills.beneath(points[:: max(len(points) // PROBES, 1)].tolist())
+        """The fills under a mark; nothing if any part of it is on bare paper."""
+        if not self.fills.pixels:
+            return []
+        some = points[:: max(len(points) // PROBES, 1)].tolist()
+        found = [self.fills.beneath(x, y) for x, y in some]
+        return [] if BARE_PAPER in found else found
 
     def dark(self, colour: RGBA, backdrops: Backdrops, filled: bool = False) -> RGBA:
         solid = colour[:3]
-        if self.own_paper or not colour[3] or (filled and code(solid) in self.data):
+        if self.backed or not colour[3] or (filled and code(solid) in self.data):
             return colour
         if filled and code(solid) in self.panels:
             return *colours.inverted(solid), colour[3]
@@ -44,24 +51,41 @@ class Painter:
         # A marker's rim changes even when its face may not, so that a dark one can still be seen.
         if edge[:3] == face[:3] and face[3] and not marker:
             return dark_face, (*dark_face[:3], edge[3])
-        return dark_face, self.dark(edge, backdrops)
+        dark_edge = self.dark(edge, backdrops)
+        if face[3] and dark_face == face and dark_edge != edge:
+            inside = colours.mix(colours.DARK_PAPER, face[:3], face[3])
+            if contrast(dark_edge[:3], inside) < 1.5 and contrast(edge[:3], inside) > 7:
+                # Between a pale face and dark paper, only a mid grey shows against both.
+                return dark_face, (*MID_GREY, edge[3])
+        return dark_face, dark_edge
 
-    def dark_rows(self, rows: np.ndarray, backdrops: Backdrops, filled: bool) -> np.ndarray:
-        if not len(rows):
-            return rows
-        # Rows of four bytes are quick to compare as one number.
-        packed = np.round(rows * 255).astype(np.uint8, order="C").view(np.uint32).ravel()
-        _, firsts, places = np.unique(packed, return_index=True, return_inverse=True)
-        if len(firsts) > MOST_COLOURS:
-            return rows
-        changed = [self.dark(tuple(row), backdrops, filled) for row in rows[firsts].tolist()]
-        result: np.ndarray = np.array(changed)[places]
-        return result
+    def dark_hatch(self, hatch: RGBA, faces: tuple[RGBA, RGBA], backdrops: Backdrops) -> RGBA:
+        """Hatching lies on its shape's face, which is given for each theme."""
+        if not hatch[3]:
+            return hatch
+        (light, dark), opacity = faces, faces[0][3]
+        grounds = [
+            (colours.mix(under[0], light[:3], opacity), colours.mix(under[1], dark[:3], opacity))
+            for under in backdrops or [BARE_PAPER]
+        ]
+        return self.dark(hatch, grounds if opacity else backdrops)
 
     def dark_text(self, colour: RGBA, middle: list[float]) -> RGBA:
-        if self.own_paper:
+        if self.backed:
             return colour
-        return *colours.readable(colour[:3], self.fills.beneath([middle])), colour[3]
+        return *colours.readable(colour[:3], self.beneath(np.array([middle]))), colour[3]
+
+    def check_text(self, light: RGBA, dark: RGBA, points: np.ndarray) -> None:
+        pairs = (light, NOTHING), (dark, NOTHING)
+        self.backed = self.backed or is_lost(*pairs, points, self.fills, area=False)
+
+    def check(self, light: Colours, dark: Colours, points: np.ndarray, area: bool = False) -> None:
+        """Keep the figure on light paper if the dark theme would lose this mark."""
+        main = 0 if light[0][3] else 1
+        solid = light[main][:3]
+        if dark[main] == light[main] and colours.on_dark_paper(solid) != solid:
+            self.kept.add(code(solid))
+        self.backed = self.backed or is_lost(light, dark, points, self.fills, area)
 
 
 def face_and_edge(gc: GraphicsContextBase, face: Any) -> Colours:
@@ -72,6 +96,7 @@ def face_and_edge(gc: GraphicsContextBase, face: Any) -> Colours:
     return (float(face[0]), float(face[1]), float(face[2]), float(alpha)), edge
 
 
+@lru_cache(maxsize=1024)
 def attribute(name: str, colour: RGBA) -> str:
     opacity = f' {name}-opacity="{colour[3]:.3g}"' if colour[3] < 1 else ""
     return f'{name}="{code(colour[:3])}"{opacity}' if colour[3] else f'{name}="none"'

@@ -46,8 +46,10 @@ def use_style() -> None:
     """Start from the same settings on every machine; a project's own matplotlibrc comes last."""
     import matplotlib
 
-    matplotlib.rcdefaults()
-    matplotlib.rcParams.update(STYLE)
+    # Not `rcdefaults` and `rc_file`, which pass over `timezone` and all else that is not style.
+    defaults = dict(matplotlib.rcParamsDefault)
+    matplotlib.rcParams.update(defaults | STYLE)
     if Path("matplotlibrc").is_file():
-        matplotlib.rc_file("matplotlibrc", use_default_template=False)
+        own = matplotlib.rc_params_from_file("matplotlibrc", use_default_template=False)
+        matplotlib.rcParams.update(own)
     matplotlib.use("agg")

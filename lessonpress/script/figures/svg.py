@@ -3,7 +3,7 @@
 They hold no CSS, so that a strict Content-Security-Policy takes nothing from them.
 """
 
-from collections.abc import Callable
+from functools import lru_cache
 from math import ceil, inf
 
 import numpy as np
@@ -12,17 +12,27 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 
 from lessonpress.cache.blobs import digest
+from lessonpress.script.figures.boxes import (
+    Box,
+    box_of,
+    check_size,
+    is_empty,
+    overlap,
+    padded,
+    union,
+)
 from lessonpress.script.figures.colours import PAPER
-
-Box = tuple[float, float, float, float]  # left, top, right and bottom, in points
 
 PIXELS_PER_POINT = 96 / 72
 MARGIN = 3
+PAPER_MARGIN = 8  # a background of the figure's own shows where the picture ends
+NOWHERE: Box = inf, inf, -inf, -inf
 FONTS = "system-ui,-apple-system,'Segoe UI',Roboto,'Helvetica Neue',Arial,sans-serif"
 COMMANDS = {1: "M", 2: "L", 3: "Q", 4: "C"}
 ID = "\0"  # stands for the document's own prefix until that is known
 
 
+@lru_cache(maxsize=1024)
 def number(value: float) -> str:
     return f"{round(value, 2) + 0.0:.7g}"
 
@@ -41,36 +51,29 @@ def outline(path: Path) -> str:
     return "".join(parts)
 
 
-def box_of(points: np.ndarray, pad: float = 0) -> Box:
-    (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
-    return left - pad, top - pad, right + pad, bottom + pad
-
-
-def _combined(a: Box, b: Box, near: Callable[..., float], far: Callable[..., float]) -> Box:
-    return near(a[0], b[0]), near(a[1], b[1]), far(a[2], b[2]), far(a[3], b[3])
-
-
 class Drawing:
-    def __init__(self, height: float) -> None:
-        self.height = height
-        self.flip = Affine2D().scale(1, -1).translate(0, height)
+    def __init__(self, height: float, dpi: float) -> None:
+        self._scale, self._height = 72 / dpi, height
+        # From matplotlib's pixels, which run upwards, to the document's points.
+        self.flip = Affine2D().scale(self._scale, -self._scale).translate(0, height)
         self.size = 0
         self._themes: tuple[list[str], list[str]] = [], []
         self._definitions: dict[str, str] = {}
-        self._clip = ""
-        self._box: Box = inf, inf, -inf, -inf
+        self._clips: list[str] = []
+        self._box = NOWHERE
 
     def add(self, light: str, dark: str, box: Box, gc: GraphicsContextBase | None) -> None:
-        clip, limit = self._clipping(gc) if gc else ("", None)
-        if limit:
-            box = _combined(box, limit, max, min)
-            if box[0] > box[2] or box[1] > box[3]:
-                return
-        self._box = _combined(box, self._box, min, max)
+        clipping = self._clipping(gc) if gc else []
+        for _, limit in clipping:
+            box = overlap(box, limit)
+        if is_empty(box):
+            return
+        self._box = union(box, self._box)
+        clips = [self.define(f'<clipPath id="{{}}">{shape}</clipPath>') for shape, _ in clipping]
         change = ""
-        if clip != self._clip:
-            change = "</g>" * bool(self._clip) + f'<g clip-path="url(#{clip})">' * bool(clip)
-            self._clip = clip
+        if clips != self._clips:
+            opening = "".join(f'<g clip-path="url(#{clip})">' for clip in clips)
+            change, self._clips = "</g>" * len(self._clips) + opening, clips
         self._themes[0].append(change + light)
         self._themes[1].append(change + dark)
         self.size += len(light)
@@ -79,41 +82,56 @@ class Drawing:
         """The id of a reusable element, whose text has `{}` in the place of that id."""
         return self._definitions.setdefault(element, f"{ID}{len(self._definitions)}")
 
-    def _clipping(self, gc: GraphicsContextBase) -> tuple[str, Box | None]:
-        path, transform = clip_path(gc)
-        rectangle = gc.get_clip_rectangle()
-        if path is not None and transform is not None:
-            cleaned = path.cleaned(transform + self.flip, remove_nans=True, curves=True)
-            shape, box = f'<path d="{outline(cleaned)}"/>', box_of(drawn_points(cleaned))
-        elif rectangle is not None:
-            left, bottom, right, top = map(float, rectangle.extents)
-            box = left, self.height - top, right, self.height - bottom
-            shape = f"<rect {placed(box)}/>"
-        else:
-            return "", None
-        return self.define(f'<clipPath id="{{}}">{shape}</clipPath>'), box
+    def limit(self, gc: GraphicsContextBase) -> Box | None:
+        """The box that a mark is clipped to."""
+        boxes = [box for _, box in self._clipping(gc)]
+        return overlap(boxes[0], boxes[-1]) if boxes else None
 
-    def finish(self, backed: bool) -> tuple[bytes, bytes, int, int]:
-        """Both documents, and their size in CSS pixels. A `backed` dark one lies on light paper."""
-        left, top, right, bottom = self._box if self._box[0] < inf else (0, 0, 0, 0)
-        width = ceil((right - left + 2 * MARGIN) * PIXELS_PER_POINT)
-        height = ceil((bottom - top + 2 * MARGIN) * PIXELS_PER_POINT)
-        view = left - MARGIN, top - MARGIN, width / PIXELS_PER_POINT, height / PIXELS_PER_POINT
+    def _clipping(self, gc: GraphicsContextBase) -> list[tuple[str, Box]]:
+        found = []
+        if (rectangle := gc.get_clip_rectangle()) is not None:
+            found.append(_rectangle(tuple(rectangle.extents), self._scale, self._height))
+        path, transform = clip_path(gc)
+        if path is not None and transform is not None and len(path):
+            cleaned = path.cleaned(transform + self.flip, remove_nans=True, curves=True)
+            found.append((f'<path d="{outline(cleaned)}"/>', box_of(drawn_points(cleaned))))
+        return found
+
+    def finish(self, paper: list[str], backed: bool) -> tuple[bytes, bytes, int, int]:
+        """Both documents, and their size in CSS pixels.
+
+        `paper` paints the background in each theme, if there is one. The dark document of a
+        `backed` figure is the light one, on light paper.
+        """
+        drawn = (0, 0, 0, 0) if self._box == NOWHERE else self._box
+        check_size(drawn)
+        left, top, right, bottom = padded(drawn, PAPER_MARGIN if paper else MARGIN)
+        width = ceil((right - left) * PIXELS_PER_POINT)
+        height = ceil((bottom - top) * PIXELS_PER_POINT)
+        view = left, top, width / PIXELS_PER_POINT, height / PIXELS_PER_POINT
+        whole = placed((left, top, left + view[2], top + view[3]))
+        for parts, paint in zip(self._themes, paper, strict=False):
+            parts.insert(0, f'<rect {whole} rx="3" {paint}/>')
         if backed:
-            whole = *view[:2], view[0] + view[2], view[1] + view[3]
-            self._themes[1].insert(0, f'<rect {placed(whole)} rx="3" fill="{PAPER[0]}"/>')
+            self._themes[1][:] = f'<rect {whole} rx="3" fill="{PAPER[0]}"/>', *self._themes[0]
         opening = (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
             f'viewBox="{" ".join(map(number, view))}" font-family="{FONTS}" '
-            'stroke-linejoin="round" xml:space="preserve">'
+            'stroke-linejoin="round">'
         )
         definitions = "".join(element.format(name) for element, name in self._definitions.items())
-        closing = "</g>" * bool(self._clip) + "</svg>\n"
+        closing = "</g>" * len(self._clips) + "</svg>\n"
         light, dark = (
             _with_ids("\n".join([opening, f"<defs>{definitions}</defs>", *parts, closing]).encode())
             for parts in self._themes
         )
         return light, dark, width, height
+
+
+@lru_cache(maxsize=64)
+def _rectangle(extents: tuple[float, ...], scale: float, height: float) -> tuple[str, Box]:
+    box = box_of(np.reshape(extents, (2, 2)) * (scale, -scale) + (0, height))
+    return f"<rect {placed(box)}/>", box
 
 
 def _with_ids(document: bytes) -> bytes:
