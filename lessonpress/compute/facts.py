@@ -8,6 +8,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from lessonpress.compute.edits import LibraryFiles
 from lessonpress.digests import Digests
 from lessonpress.script.watch import stamps
 from lessonpress.script.watch.territory import PACKAGE, Territory, is_site, is_standard
@@ -26,8 +27,11 @@ class Fact(Struct, frozen=True, array_like=True, gc=False):
 class Survey:
     """One look at the machine. Each answer is remembered, so make a new one to look again."""
 
-    def __init__(self, territory: Territory, env: Mapping[str, str], digests: Digests) -> None:
-        self.territory, self.digests, self._env = territory, digests, env
+    def __init__(
+        self, territory: Territory, env: Mapping[str, str], digests: Digests, used: LibraryFiles
+    ) -> None:
+        self.territory, self.digests, self._env, self.used = territory, digests, env, used
+        self.last_edit = 0  # of the installed files that have been looked at
         self._states: dict[tuple[str, str], str] = {}
         self._modules: dict[str, dict[str, str]] = {}
 
@@ -44,10 +48,14 @@ class Survey:
         match kind:
             case "code":
                 return self.digests.code(self.territory.path(name))
-            case "file" | "output":
+            case "file":
                 return self.digests.content(self.territory.path(name))
             case "listing":
-                return stamps.listing_stamp(self.territory.path(name))
+                return stamps.text_digest(stamps.listing(self.territory.path(name)))
+            case "link":
+                return stamps.link_stamp(self.territory, self.territory.path(name))
+            case "edits":
+                return self._edits(name)
             case "package":
                 return self._version(name)
             case "env":
@@ -85,6 +93,14 @@ class Survey:
         if os.access(f"{folder}/direct_url.json", os.F_OK):  # from git or a folder: one version,
             return state + self.digests.content(f"{folder}/RECORD")  # many contents
         return state
+
+    def _edits(self, name: str) -> str:
+        folder = self.distributions.get(name)
+        if not folder or (edited := self.used.edited(folder)) is None:
+            return stamps.ABSENT
+        now = time.time_ns()
+        self.last_edit = max([self.last_edit, *(at for at in edited.values() if at <= now)])
+        return stamps.text_digest(*map(self.digests.content, edited))
 
     def _variable(self, name: str) -> str:
         # A digest, because a value may be a secret and the cache gets copied.

@@ -9,10 +9,11 @@ from lessonpress.compute.facts import Survey
 from lessonpress.compute.faults import fault, said
 from lessonpress.compute.settle import Settlement
 from lessonpress.compute.store import Entry
+from lessonpress.compute.writes import Writes
 from lessonpress.problems import listed
 from lessonpress.script.launch import messages
 from lessonpress.script.launch.messages import Answer, Ended, Job
-from lessonpress.script.watch.journal import read_journal
+from lessonpress.script.watch.journal import Lines, read_journal
 
 
 class Outcome(Struct, frozen=True):
@@ -22,13 +23,9 @@ class Outcome(Struct, frozen=True):
     parent_outdated: bool
 
 
-def outcome(job: Job, ended: Ended, root: Path, survey: Survey) -> Outcome:
+def outcome(job: Job, ended: Ended, answer: Answer, settled: Settlement, root: Path) -> Outcome:
     folder = root / job.folder
-    answer = _answer(folder) or Answer(None, [], (fault(job, ended, root),))
-    journal = read_journal(str(folder / messages.JOURNAL))
-    settled = Settlement(journal, survey)
     settled.add("code", job.script.path)
-    always = settled.always if journal else "what it read last time could not be noted"
     with suppress(OSError):
         if answer.results and bytes(root) in (root / answer.results.path).read_bytes():
             settled.add("place")
@@ -48,24 +45,32 @@ def outcome(job: Job, ended: Ended, root: Path, survey: Survey) -> Outcome:
         answer.blobs,
         settled.reads(),
         ended.seconds,
-        always,
+        settled.always,
         answer.problems,
         settled.glimpses(),
         settled.touches(),
+        script=job.script.path,
+        writes=settled.left(),
+        needs=frozenset(settled.needs),
     )
     moved = settled.moved if folder.is_dir() else "the cache"
     return Outcome(entry, "\n".join(filter(None, remarks)), moved, settled.parent_outdated)
 
 
 def moved_so_far(job: Job, root: Path, survey: Survey) -> str:
-    settled = Settlement(read_journal(str(root / job.folder / messages.JOURNAL)), survey)
+    journal = journal_of(job, root)
+    settled = Settlement(journal, Writes(journal, survey.territory), survey)
     # Where writes cannot be seen either, changed data may be the script's own doing.
     is_code = settled.moved.lower().endswith((".py", ".ipynb"))
     return settled.moved if is_code or not settled.always else ""
 
 
-def _answer(folder: Path) -> Answer | None:
+def journal_of(job: Job, root: Path) -> Lines:
+    return read_journal(str(root / job.folder / messages.JOURNAL))
+
+
+def answer_of(job: Job, ended: Ended, root: Path) -> Answer:
     try:
-        return msgpack.decode((folder / messages.ANSWER).read_bytes(), type=Answer)
+        return msgpack.decode((root / job.folder / messages.ANSWER).read_bytes(), type=Answer)
     except (OSError, DecodeError):
-        return None
+        return Answer(None, [], (fault(job, ended, root),))

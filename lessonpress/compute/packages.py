@@ -1,8 +1,10 @@
 """Finds the installed distributions that a script's imports came from."""
 
+import csv
 import os
 import re
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from pathlib import Path
 
 from lessonpress.compute.facts import Survey, distribution_name
@@ -29,6 +31,28 @@ def providers(
         if "__pycache__" not in file.parts
     ]
     return sorted(found - {"lessonpress"}), loose
+
+
+def note_files(files: Iterable[str], distributions: Iterable[str], survey: Survey) -> None:
+    """Remember which files of these distributions were used, so that an edit to one is noticed."""
+    names = {_recorded_name(file) for file in files}
+    for folder in filter(None, map(survey.distributions.get, distributions)):
+        survey.used.add(folder, names & _recorded(folder, signature(f"{folder}/RECORD")[0]))
+
+
+@cache
+def _recorded_name(file: str) -> str:
+    name = file.replace(os.sep, "/").rpartition("-packages/")[2]
+    return re.sub(r"__pycache__/([^./]+)\.[^/]+$", r"\1.py", name)
+
+
+@lru_cache(maxsize=256)
+def _recorded(folder: str, _signature: str) -> set[str]:
+    try:
+        with open(f"{folder}/RECORD", encoding="utf-8", errors="replace", newline="") as file:
+            return {row[0] for row in csv.reader(file) if row}
+    except OSError:
+        return set()
 
 
 @lru_cache(maxsize=4096)

@@ -31,6 +31,10 @@ def why(fact: Fact, now: str) -> str:
             return f"the module {module} in {fact.name}/ {'is new' if there else 'was removed'}"
         case "env":
             return "the environment changed" if name == "*" else f"${name} changed"
+        case "link":
+            return f"the link {name} changed"
+        case "edits":
+            return f"a file of the package {name.replace('_', '-')} changed"
         case "package":
             name = f"the package {name.replace('_', '-')}"
     if fact.kind in _SIMPLE:

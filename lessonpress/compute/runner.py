@@ -10,14 +10,17 @@ from lessonpress.compute.environment import script_environment, search_path
 from lessonpress.compute.facts import Survey
 from lessonpress.compute.listener import Listener
 from lessonpress.compute.renumbering import renumbered
+from lessonpress.compute.sharing import Sharing
 from lessonpress.compute.store import BLOBS, Entry, Store
+from lessonpress.problems import Problem
 from lessonpress.results import Run, Script
 from lessonpress.script.watch.territory import Territory
 
 if TYPE_CHECKING:
     from lessonpress.compute.schedule import Schedule
 
-_MOST_ROUNDS = 5  # of scripts reading what other scripts write
+_NEVER_SETTLES = "this script's result never settles: after every run, {}"
+_CIRCLE = "look for scripts that each read a file which the other writes"
 
 
 class Runner:
@@ -58,32 +61,50 @@ class Runner:
 
     def so_far(self, scripts: Sequence[Script]) -> dict[str, Run]:
         """The results that are known now."""
-        return {
-            path: self._fresh[path].run() if path in self._fresh else Run(None)
-            for path in (script.path for script in scripts)
+        known = self._known(scripts)
+        runs = {path: entry.run() for path, entry in known.items()}
+        runs |= {
+            path: Run(None, (one,)) for path, one in Sharing(known).conflicts(self.root).items()
         }
+        return {script.path: runs.get(script.path, Run(None)) for script in scripts}
+
+    def _known(self, scripts: Sequence[Script]) -> dict[str, Entry]:
+        return {one.path: self._fresh[one.path] for one in scripts if one.path in self._fresh}
 
     def _get_ready(self, stale: list[Script]) -> None:
         self.is_importing = bool(stale) and self._schedule.load_for(stale)
 
     def _compute(self, scripts: Sequence[Script], skip: Collection[str]) -> None:
-        for rounds_left in reversed(range(_MOST_ROUNDS)):
-            if not (due := [script for script in self._stale(scripts) if script.path not in skip]):
+        self._stale(scripts)
+        self._find_overtaken(scripts, inputs=False)
+        # Enough for the longest chain of scripts that read each other's files.
+        for _ in range(2 * len(scripts) + 3):
+            if not (due := self._due(scripts, skip)):
                 break
             for script in due:
                 self._schedule.add(script, self._reasons.pop(script.path))
             for path, entry in self._schedule.advance(wait=True):
                 self._fresh[path] = entry
                 self._store.keep(path, entry)
-            if rounds_left:
-                self._find_overtaken()
+            self._find_overtaken(scripts, inputs=True)
+        for path in (script.path for script in self._due(scripts, skip)):
+            problem = Problem(path, 1, _NEVER_SETTLES.format(self._reasons.pop(path)), _CIRCLE)
+            self._fresh[path] = Entry([], frozenset(), None, [], (), 0, problems=(problem,))
         self._store.prune(self._fresh)
 
-    def _find_overtaken(self) -> None:
-        """One script may have written what another had read."""
-        survey = self._survey()
-        for path, entry in list(self._fresh.items()):
-            if reason := entry.change(survey, own_writes=False):
+    def _due(self, scripts: Sequence[Script], skip: Collection[str]) -> list[Script]:
+        return [one for one in scripts if one.path in self._reasons and one.path not in skip]
+
+    def _find_overtaken(self, scripts: Sequence[Script], inputs: bool) -> None:
+        """A script's files may be gone, or another may have written what it had read."""
+        survey, known = self._survey(), self._known(scripts)
+        due = (
+            {script.path for script in scripts} & self._reasons.keys() & self._store.entries.keys()
+        )
+        sharing = Sharing({path: self._store.entries[path] for path in due} | known)
+        for path, entry in known.items():
+            reason = entry.change(survey, own_writes=False) if inputs else ""
+            if reason := reason or sharing.lost(entry, survey):
                 self._reasons[path] = reason
                 del self._fresh[path]
 
@@ -113,7 +134,7 @@ class Runner:
 
     def _survey(self) -> Survey:
         territory = Territory(str(self.root), search_path())
-        return Survey(territory, script_environment(), self._store.digests)
+        return Survey(territory, script_environment(), self._store.digests, self._store.used)
 
     @cached_property
     def _schedule(self) -> "Schedule":

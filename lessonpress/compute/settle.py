@@ -6,23 +6,28 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from lessonpress.compute import signs
+from lessonpress.compute import clock, signs
 from lessonpress.compute.environment import ALWAYS_READ
 from lessonpress.compute.facts import INSTALLED, OVERWRITTEN, Fact, Survey
-from lessonpress.compute.packages import providers
+from lessonpress.compute.packages import note_files, providers
 from lessonpress.compute.wants import source_text
+from lessonpress.compute.writes import Writes, folder_of
 from lessonpress.results import Glimpses, Touches
 from lessonpress.script.watch import stamps
+from lessonpress.script.watch.journal import Lines
 
 _UNNAMEABLE = re.compile("[\ud800-\udfff]")
 _ORDER = ("python", "recorder", "code", "package", "file")  # the first change found is the reason
 
 
 class Settlement:
-    def __init__(self, journal: list[tuple[str, str, str]], survey: Survey) -> None:
-        self._survey, self._territory = survey, survey.territory
+    def __init__(self, journal: Lines, writes: Writes, survey: Survey) -> None:
+        self._survey, self._territory, self._writes = survey, survey.territory, writes
+        self._products = writes.products()
+        self.needs: set[str] = set()
+        self._began = 0
         self.imports = frozenset(name for kind, name, _ in journal if kind == "import")
-        self.always = ""
+        self.always = "" if journal else "what it read last time could not be noted"
         self.hosts: list[str] = []
         self.moved = ""  # an input that changed during the run
         self.parent_outdated = False
@@ -32,12 +37,10 @@ class Settlement:
         self._cell = 0
         self._touches: dict[str, list[int | str]] = defaultdict(list)
         self._made: set[str] = set()  # up to the line in hand
-        self._makes = {name for kind, name, _ in journal if kind == "made"}
-        self._written = {name for kind, name, _ in journal if kind in ("made", "changed")}
         for kind, name, stamp in journal:
-            self._take(kind, name, stamp)
-        self._add_packages({name for kind, name, _ in journal if kind == "installed"})
-        self._add_outputs()
+            if kind not in ("library", "import"):  # most lines are these
+                self._take(kind, name, stamp)
+        self._add_packages(journal)
         self._read_code()
         for kind, name in (("python", ""), ("recorder", ""), ("modules", INSTALLED)):
             self.add(kind, name)
@@ -76,6 +79,11 @@ class Settlement:
             if not _UNNAMEABLE.search(" ".join([name, *map(str, users)]))
         }
 
+    def left(self) -> dict[str, str]:
+        """How each file that it wrote stands now."""
+        names = (name for name in sorted(self._writes.names) if not _UNNAMEABLE.search(name))
+        return {name: self._survey.state("file", name, self.imports) for name in names}
+
     def add(self, kind: str, name: str = "") -> str:
         if _UNNAMEABLE.search(name):
             self.always = "it reads a file whose name is not in this system's encoding"
@@ -84,6 +92,7 @@ class Settlement:
         return self._facts.setdefault((kind, name), state)
 
     def _take(self, kind: str, name: str, stamp: str) -> None:
+        real = self._writes.real
         match kind:
             case "cell":
                 self._cell = int(name)
@@ -92,12 +101,16 @@ class Settlement:
             case "brings":
                 helper, _, touched = name.partition("\0")
                 self._touches[touched].append(helper)
-            case "made":
+            case "made" | "changed" if name in self._writes.new or kind == "made":
                 self._made.add(name)
-            case "code" | "read" | "seen" | "listing" | "modules" if not self._is_own(name):
+            case "code" | "read" | "seen" | "modules" | "link" if not self._is_own(name):
                 self._add_input(kind, name, stamp)
-            case "probed" if name not in self._makes and not self._is_own(name):
+            case "listing" if not self._is_own(name) or self._writes.is_folder(name):
+                self._add_listing(name, stamp)  # a folder of its own making can gain files too
+            case "probed" if not self._is_own(name) and real(name) not in self._writes.names:
                 self._add_input("seen", name, stamp)  # and not just a look before writing there
+            case "denied" if name not in self._writes.names:
+                self.add("file", name)  # once the author changes it, it is no longer hidden
             case "database" if not self._is_own(name):
                 self.add("file", f"{name}-wal")
             case "env":
@@ -110,22 +123,32 @@ class Settlement:
             case "network":
                 self.hosts.append(name)
                 self.always = "it reads from the network"
-            case "installation" if stamp != stamps.installation_stamp(self._territory):
-                self.moved = "an installed package"
+            case "installation":
+                self._began = int(name)
+                if stamp != stamps.installation_stamp(self._territory):
+                    self.moved = "an installed package"
             case "begin":
                 self.parent_outdated = bool(self.moved)
 
     def _add_input(self, kind: str, name: str, stamp: str) -> None:
-        path = self._territory.path(name)
+        path, real = self._territory.path(name), self._writes.real(name)
         fact = "file" if kind in ("read", "seen") else kind
-        if not (state := self.add(fact, name)) and fact != "modules":
+        written = real in self._writes.names
+        if fact == "file" and (real in self._products or real in self._writes.denied):
+            return  # to the script it was not there, and will not be next time
+        state = self.add(fact, name)
+        if (fact, name) not in self._facts:
             return
         if kind == "read" and state not in stamps.NO_CONTENT:
             self._reads.add(name)
         if kind == "read" and state == stamps.SPECIAL:
             self.always = f"it reads {name}, which is not an ordinary file"
+        if fact == "file" and (
+            not written or (kind == "read" and real not in self._writes.databases)
+        ):
+            self.needs.add(real)
         # Looked at after the state was taken: if it is as the script found it, so was the state.
-        if kind in ("listing", "code"):
+        if kind in ("code", "link"):
             same = stamp == state
         elif kind == "modules":
             same = stamp == stamps.modules_stamp(path)
@@ -135,49 +158,70 @@ class Settlement:
             same = same and mark == stamps.signature(path)[0]
         if same:
             return
-        own = any(name in (written, _folder_of(written)) for written in self._written)
-        if not own:
+        if kind == "modules":
+            written = any(real in (one, folder_of(one)) for one in self._writes.names)
+        if not written and name not in self._writes.names:
             self.moved = self.moved or os.path.basename(name)
-        elif kind == "seen" and state == stamps.FOLDER:
-            del self._facts[fact, name]  # it made sure of a folder to write in
+        elif state == stamps.FOLDER or kind == "link":
+            del self._facts[fact, name]  # it made sure of a folder to write in, or made the link
         elif kind != "modules":
             self._facts[fact, name] = OVERWRITTEN
 
+    def _add_listing(self, name: str, stamp: str) -> None:
+        state, now = self.add("listing", name), stamps.listing(self._territory.path(name))
+        (was, *before), (is_now, *after) = stamp.split("\0"), now.split("\0")
+        real = self._writes.real(name)
+        inside = "" if real == "." else real + (os.sep if os.path.isabs(real) else "/")
+        differing = {inside + entry.partition("/")[0] for entry in set(before) ^ set(after)}
+        differing.update([real] if was != is_now else [])
+        if state not in ("", stamps.text_digest(now)) or differing - self._writes.names:
+            self.moved = self.moved or os.path.basename(name)
+        elif differing - self._products and state:
+            self._facts["listing", name] = OVERWRITTEN
+
     def _is_own(self, name: str) -> bool:
-        """Whether the script made it first, so that it is no input."""
-        while self._made and name not in self._made and name != _folder_of(name):
-            name = _folder_of(name)
-        return name in self._made
+        """Whether it is no input: the script made it first, or a passing folder that it was in."""
+        if not self._made:
+            return False
+        if name in self._made or (name := self._writes.real(name)) in self._made:
+            return True
+        while name not in self._made and name != folder_of(name):
+            name = folder_of(name)
+        return name in self._made and self._writes.mark(name) == stamps.ABSENT
 
-    def _add_outputs(self) -> None:
-        """Another script may read what this one wrote, so it must stay as it was left."""
-        for name in sorted(self._made):
-            left = stamps.signature(self._territory.path(name))[0] != stamps.ABSENT
-            if left and not os.path.isabs(name):
-                self.add("output", name)
-
-    def _add_packages(self, installed: set[str]) -> None:
+    def _add_packages(self, journal: Lines) -> None:
+        installed = {name for kind, name, _ in journal if kind == "installed"}
         distributions, loose = providers(installed, self.imports, self._survey)
+        files = (name for kind, name, _ in journal if kind == "library")
+        note_files(files, distributions, self._survey)
         for name in distributions:
             self.add("package", name)
+            self.add("edits", name)
+        if self._survey.last_edit > self._began > 0:  # the parent holds the module as it was
+            self.moved, self.parent_outdated = "an installed package", True
         for path in loose:
             self.add("file", self._territory.name(path))
 
     def _read_code(self) -> None:
-        # As one text, since a helper may list the folder whose sizes the script adds up.
-        code = "\n".join(
-            source_text(Path(self._territory.path(name)))
+        texts = {
+            name: source_text(Path(self._territory.path(name)))
             for (kind, name), state in self._facts.items()
             if kind == "code" or (name.endswith((".py", ".sql")) and name in self._reads)
             if state not in stamps.NO_CONTENT
+        }
+        queries = [text for name, text in texts.items() if name.endswith(".sql")]
+        use = clock.clock_use(
+            [t for name, t in texts.items() if not name.endswith(".sql")], queries
         )
-        for kind in signs.asked_of_the_clock(code):
-            self.add(kind)
+        # As one text, since a helper may list the folder whose sizes the script adds up.
+        code = "\n".join(texts.values())
+        if use == clock.TIME_OF_DAY:
+            self.always = self.always or "it reads the time of day"
+        if use:
+            self.add("date")
+        if use or signs.uses_the_zone(code):
+            self.add("zone")
         if self._territory.root in code:
             self.add("place")
         if reason := signs.unseen(code, self.imports):
             self.always = self.always or f"it {reason}, which cannot be followed"
-
-
-def _folder_of(name: str) -> str:
-    return os.path.dirname(name) or "."

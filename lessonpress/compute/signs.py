@@ -2,15 +2,6 @@
 
 import re
 
-_DATE = re.compile(
-    r"\b(today|now|utcnow)\(|\.(today|now|utcnow)\b|[\"'](today|now)\\?[\"']"
-    r"|\bCURRENT_(DATE|TIME|TIMESTAMP)\b|(?i:\bselect\b.*\bcurrent_(date|time))"
-)
-# These give the present only as functions of `time`, under whatever name that is imported.
-_TIME_MODULE = re.compile(r"\bfrom +time +import\b|\bimport +([\w. ]+, *)*time\b")
-_PRESENT = re.compile(
-    r"\b(strftime|localtime|gmtime|asctime|ctime|time_ns|clock_gettime)\b|\btime\(\)|\.time\b"
-)
 _ZONE = re.compile(
     r"\b(localtime|fromtimestamp|astimezone|mktime|tzlocal|get_localzone|tzname|altzone)\b"
     r"|\b(ctime|timestamp)\(|\bgettz\(\)|\btime\.(timezone|daylight)\b"
@@ -26,11 +17,8 @@ _UNSEEN = {
 _UNSEEN_BY_SQL = {"attaches a second database": [r"(?i)\battach +(database\b|['\"?:{])"]}
 
 
-def asked_of_the_clock(code: str) -> tuple[str, ...]:
-    """The kinds of fact that the code may rest on."""
-    if _DATE.search(code) or (_TIME_MODULE.search(code) and _PRESENT.search(code)):
-        return "date", "zone"
-    return ("zone",) if _ZONE.search(code) else ()
+def uses_the_zone(code: str) -> bool:
+    return bool(_ZONE.search(code))
 
 
 def unseen(code: str, imports: frozenset[str]) -> str:

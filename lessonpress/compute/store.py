@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from lessonpress.cache.blobs import CACHE, Blob
 from lessonpress.cache.lock import locked
 from lessonpress.cache.tables import read_table, write_table
+from lessonpress.compute.edits import LibraryFiles
 from lessonpress.compute.facts import OVERWRITTEN, Fact, Survey
 from lessonpress.digests import Digests
 from lessonpress.problems import Problem
@@ -36,6 +37,10 @@ class Entry(Struct, frozen=True):
     glimpses: Glimpses = Glimpses()
     touches: Touches = {}
     layout: str = ""  # the notebook's, when its results' places were last checked
+    script: str = ""  # the file that ran
+    # By their real names: how it left each file that it wrote, and the files that it rests on.
+    writes: dict[str, str] = {}
+    needs: frozenset[str] = frozenset()
 
     def run(self) -> Run:
         return Run(self.results, self.problems, self.reads, self.glimpses, self.touches)
@@ -44,15 +49,11 @@ class Entry(Struct, frozen=True):
         """The first thing that is not as it was, or nothing."""
         for fact in self.facts:
             now = survey.state(fact.kind, fact.name, self.imports)
-            if now != fact.state and (own_writes or not _is_own_write(fact)):
+            if now != fact.state and (own_writes or fact.state != OVERWRITTEN):
                 from lessonpress.compute.reasons import why
 
                 return why(fact, now)
         return ""
-
-
-def _is_own_write(fact: Fact) -> bool:
-    return fact.kind == "output" or fact.state == OVERWRITTEN
 
 
 class Store:
@@ -65,6 +66,7 @@ class Store:
         self._untidy = False
         self.entries: dict[str, Entry] = {}
         self.digests = Digests(self._folder / "digests")
+        self.used = LibraryFiles(self._folder / "libraries")
 
     def load(self) -> None:
         self.make_room()
@@ -106,7 +108,7 @@ class Store:
         self.entries = read_table(self._folder / "index", dict[str, Entry]) or {}
 
     def _belongings(self) -> set[str]:
-        return {"blobs", "digests", "index", "lock", self.desk.rpartition("/")[2]}
+        return {"blobs", "digests", "index", "libraries", "lock", self.desk.rpartition("/")[2]}
 
     def _prune(self, gone: list[str], in_use: Mapping[str, Entry]) -> None:
         others = [path for path in self._folder.iterdir() if path.name not in self._belongings()]

@@ -72,6 +72,19 @@ def source_text(file: Path) -> str:
         return ""
 
 
+def numbered_lines(file: Path) -> Iterator[tuple[int, int, str]]:
+    """Each line of code, after its cell (0 in a script) and its number there."""
+    cells = [(0, source_text(file))]
+    if file.suffix.lower() == ".ipynb" and cells[0][1]:
+        from lessonpress.cells.notebook import notebook_cells
+        from lessonpress.cells.source import numbered_code
+
+        code = numbered_code(notebook_cells(file.name, file.read_bytes()))
+        cells = [(number, cell.source) for number, cell in code]
+    for cell, text in cells:
+        yield from ((cell, number, line) for number, line in enumerate(text.split("\n"), 1))
+
+
 def _imported(code: str) -> Iterator[str]:
     # A pattern and not a parser: this must be quick, and must read a notebook's magics too.
     for package, listed in _IMPORT.findall(code):

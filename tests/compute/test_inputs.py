@@ -10,7 +10,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from lessonpress.compute.signs import asked_of_the_clock
+from lessonpress.compute.clock import DATE, NOTHING, TIME_OF_DAY, clock_use
+from lessonpress.paywall.secret import VARIABLE
 from lessonpress.results import Script
 
 
@@ -116,7 +117,8 @@ def test_environment_variables(lab, monkeypatch):
     assert b"a-private-token" not in (lab.root / ".lessonpress/runs/index").read_bytes()
 
 
-def test_sqlite(lab):
+def test_sqlite_behind_a_link(lab):
+    (lab.root / "shop.db").symlink_to(lab.write("data/real.db", ""))
     lab.script(
         """
         import sqlite3
@@ -145,21 +147,86 @@ def test_the_date_counts_for_a_script_that_asks_for_it(lab, monkeypatch):
     assert lab.run() == {"one": "the date changed"}
 
 
-@pytest.mark.parametrize(
-    ("code", "kinds"),
-    [
-        ("import os, time\ntime.strftime('%Y')", ("date", "zone")),
-        ("from time import localtime as local\nlocal()", ("date", "zone")),
-        ("import time as t\nt.time() // 86400", ("date", "zone")),
-        ("field(default_factory=date.today)", ("date", "zone")),
-        ("db.execute('select current_date')", ("date", "zone")),
-        ("import time\ntime.tzname", ("zone",)),
-        ("import datetime\nday.strftime('%Y'), rides.time", ()),
-        ("import time\ntime.sleep(1), time.perf_counter()", ()),
+def test_the_time_of_day_is_never_served_from_the_cache(lab):
+    lab.script('import time\nrecord("x", time.time_ns())')
+    lab.script('import time\nt = time.time()\nrecord("x", time.time() - t)', "timed")
+    assert lab.x() < lab.x()
+    assert lab.reasons == {"one": "it reads the time of day"}
+
+
+CLOCK = {
+    NOTHING: [
+        "import datetime\nday.strftime('%Y'), rides.time, ['now', 'today'], table.now",
+        "import time\ntime.sleep(1), time.perf_counter(), time.gmtime(0)",
+        "from time import time\na = time()\nfit()\nb = time()\nprint(f'{b - a:.1f}')",
+        "import time\nself.start = time.time()\ntimes.append(time.time() - self.start)",
+        "import time\nend = time.time() + 5\nwhile time.time() < end: pass",
+        "%matplotlib inline\nt = datetime.now()\n!ls\n%time fit()\n(datetime.now() - t).seconds",
+        "def unused():\n    return datetime.now()",
     ],
-)
-def test_ways_to_ask_the_clock(code, kinds):
-    assert asked_of_the_clock(code) == kinds
+    DATE: [
+        "import os, time\ntime.strftime('%Y')",
+        "field(default_factory=date.today)",
+        "now = datetime.now()\nprint(now.year, f'{now:%d %B}', now.strftime('%F'))",
+        "(pd.Timestamp('today') - pd.Timedelta(days=7)).date()",
+        "db.execute(\"select current_date, date('now')\")",
+    ],
+    TIME_OF_DAY: [
+        "from time import localtime as local\nlocal()",
+        "import time as t\nt.time() // 60",
+        "import time\nt = time.time()\nprint(time.time() - t, t)",
+        "import time\nstart = 1700000000\ntime.time() - start",
+        "datetime.today().hour",
+        "import time\nclock = time.time\nprint(clock())",
+        "datetime.now().strftime('%d %H')",
+        "pd.to_datetime('now') - table.born",
+        "def stamp():\n    return datetime.now()\nstamp()",
+        "field(default_factory=datetime.now)",
+        "db.execute(\"select datetime('now')\")",
+        "%%time\nif datetime.now() > deadline: pass",
+    ],
+}
+
+
+@pytest.mark.parametrize("use", CLOCK)
+def test_ways_to_ask_the_clock(use):
+    assert {code: clock_use([code]) for code in CLOCK[use]} == dict.fromkeys(CLOCK[use], use)
+
+
+def test_links_are_followed(lab):
+    ways = {
+        "resolved": 'Path("latest").resolve().name[1]',
+        "read": 'os.readlink("latest")[1]',
+        "entered": 'os.chdir("latest") or open("n").read()',
+        "left": 'open("deep/../n").read()',
+        "opened": 'os.read(os.open("n", 0, dir_fd=os.open("latest", 0)), 9).decode()',
+        "listed": 'max(os.listdir(os.open("deep", 0)))',
+    }
+    for name, way in ways.items():
+        lab.script(f'import os\nfrom pathlib import Path\nrecord("x", {way})', name)
+    for n in "12":
+        lab.write(f"v{n}/n", n)
+        lab.write(f"v{n}/deep/{n}", "")
+        for link, target in (("latest", f"v{n}"), ("deep", f"v{n}/deep")):
+            (lab.root / link).unlink(missing_ok=True)
+            (lab.root / link).symlink_to(target)
+        lab.run()
+        assert ({name: lab.value(name) for name in ways}, lab.run()) == (dict.fromkeys(ways, n), {})
+    lab.write("v2/n", "3")
+    assert set(lab.run()) == {"entered", "left", "opened"}
+
+
+def test_no_script_is_given_the_secret(lab, start, monkeypatch):
+    monkeypatch.setenv(VARIABLE, "not-a-real-secret")
+    lab.script(
+        """
+        import os, psutil, subprocess, sys
+        child = subprocess.check_output([sys.executable, "-c", "import os; print(os.environ)"])
+        record("x", str([os.environ, psutil.Process().parent().environ(), child]))
+        """
+    )
+    assert lab.x().count("PYTHONHASHSEED") == 3
+    assert "not-a-real-secret" not in lab.value()
 
 
 def test_sizes_from_a_listing_are_never_stale(lab):
@@ -229,14 +296,27 @@ def test_the_network_is_never_served_from_the_cache(lab):
     assert "keep a local copy" in lab.remarks["one"]
 
 
-def test_an_upgraded_package(lab, tmp_path, monkeypatch):
+def test_a_download_that_is_saved_is_not_fetched_again(lab):
+    lab.script(
+        """
+        import os, socket
+        if not os.path.exists("saved.csv"):
+            socket.gethostbyname("127.0.0.1")
+            open("saved.csv", "w").write("1")
+        record("x", open("saved.csv").read())
+        """
+    )
+    assert (lab.x(), lab.x(), lab.remarks, lab.run()) == ("1", "1", {}, {})
+
+
+def test_an_upgraded_or_edited_package(lab, tmp_path, monkeypatch):
     site = tmp_path / "site-packages"
 
     def install(version):
         shutil.rmtree(site, ignore_errors=True)
         (site / f"the_gauge-{version}.dist-info").mkdir(parents=True)
-        (site / f"the_gauge-{version}.dist-info/RECORD").write_text("gauge.py,,\n")
         (site / "gauge.py").write_text(f"VERSION = {version!r}")
+        (site / f"the_gauge-{version}.dist-info/RECORD").write_text("gauge.py,,\n")
 
     install("1.0")
     monkeypatch.setattr("sys.path", [*os.sys.path, str(site)])
@@ -246,6 +326,8 @@ def test_an_upgraded_package(lab, tmp_path, monkeypatch):
     install("2.0.1")
     assert lab.run() == {"one": "the package the-gauge changed"}
     assert lab.value() == "2.0.1"
+    (site / "gauge.py").write_text("VERSION = 'patched'")
+    assert (lab.x(), list(lab.reasons), lab.run()) == ("patched", ["one"], {})
 
 
 def test_code_imported_from_elsewhere_is_followed_by_content(lab, tmp_path, monkeypatch):

@@ -1,93 +1,85 @@
-"""After any sequence of edits, a build with the cache gives the bytes of a build without it."""
+"""After any sequence of edits, a build with the cache gives the bytes of a clean checkout's.
+
+`EDIT_SEQUENCES=2000` draws more sequences, and `EDIT_SEQUENCES=2000:4000` draws others.
+"""
 
 import os
 import random
 import shutil
-import sqlite3
-from contextlib import closing
 
 import pytest
+from support.editing import UNTRACKED, Author
 from support.project import Project
 
-SEEDS = range(int(os.environ.get("EDIT_SEQUENCES", 1)))
-EDITS = 10
+from lessonpress import pipeline
+from lessonpress.cache.memo import Memo
+from lessonpress.compute import Runner, schedule
+from lessonpress.compute.parents import Parents
+from lessonpress.problems import Failed
+from lessonpress.write.destination import destination
 
-SCRIPTS = {
-    "01-data": 'record("x", open("lessons_compute/data/a.csv").read())',
-    "02-helpers": 'import first\nrecord("x", first.N)',
-    "03-search": """
-import glob, os
-names = sorted(map(os.path.basename, glob.glob("lessons_compute/data/*.csv")))
-record("x", f"{names} {os.path.exists('lessons_compute/flag')} {os.getenv('SAMPLE')}")""",
-    "04-database": """
-import sqlite3
-database = sqlite3.connect("lessons_compute/d.db")
-record("x", database.execute("pragma user_version").fetchone()[0])""",
-}
+SEEDS = range(*map(int, os.environ.get("EDIT_SEQUENCES", "6").split(":")))
+BUILDS = 2  # after the first, each following one to four edits
 
 
-def edit(project, rng, monkeypatch):
-    """Makes one edit. Numbers have one digit, so that most edits leave a file's size as it was."""
-    n, lesson = rng.randrange(10), rng.choice(list(SCRIPTS))
+class Started(list):
+    """A listener."""
 
-    def put(path, text):
-        file = project.root / "lessons_compute" / path
-        times = file.stat() if file.exists() else None
-        project.write(f"lessons_compute/{path}", text)
-        if times:
-            os.utime(file, ns=(times.st_atime_ns, times.st_mtime_ns))
+    def started(self, path, reason):
+        self.append(f"{path}: {reason}")
 
-    def toggle(path, text):
-        file = project.root / "lessons_compute" / path
-        file.unlink() if file.exists() else put(path, text)
+    def queued(self, *_):
+        pass
 
-    def database():
-        with closing(sqlite3.connect(project.root / "lessons_compute/d.db")) as connection:
-            connection.execute(f"pragma user_version = {n}")
+    said = finished = queued
 
-    def damage():
-        files = sorted(p for p in (project.root / ".lessonpress/runs").rglob("*") if p.is_file())
-        rng.choice(files).write_bytes(b"damaged")
 
-    edits = {
-        "prose": lambda: project.lesson(f"Take {n}: << x >>.", name=lesson),
-        "script": lambda: project.lesson(
-            "<< x >> << n >>", f'{SCRIPTS[lesson]}\nrecord("n", {n})', lesson
-        ),
-        "data": lambda: put("data/a.csv", str(n)),
-        "other data": lambda: toggle("data/b.csv", ""),
-        "flag": lambda: toggle("flag", ""),
-        "helper": lambda: put("second.py", f"N = {n}"),
-        "mistake": lambda: put("second.py", "N = ?"),
-        "shadow": lambda: toggle("trees/second.py", f"N = 1{n}"),
-        "variable": lambda: monkeypatch.setenv("SAMPLE", str(n)),
-        "database": database,
-        "damage": damage,
-    }
-    name = rng.choice(list(edits))
-    edits[name]()
-    return name
+@pytest.fixture(scope="module")
+def folders(tmp_path_factory):
+    """Two that every sequence uses, so that the processes which fork scripts need not restart."""
+    roots = [tmp_path_factory.mktemp(name).resolve() / "project" for name in ("warm", "clean")]
+    parents = {root: Parents(root) for root in roots}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(schedule, "Parents", parents.get)
+        patch.setattr(Parents, "close", lambda _: None)
+        yield roots
+    for one in parents.values():
+        one.close()
+
+
+def empty(root):
+    root.mkdir(exist_ok=True)
+    (root.parent / "model.txt").unlink(missing_ok=True)
+    for path in root.iterdir():
+        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+    return Project(root)
+
+
+def build(project, jobs):
+    """The site's files or the problems, and the scripts that ran."""
+    root, started = project.root, Started()
+    request = pipeline.Request(out=destination(root, None, "public"))
+    with Runner(root, jobs, started) as runner:
+        try:
+            pipeline.build(request, Memo(root, "public"), runner, lambda _: None)
+        except Failed as failed:
+            return sorted(str(one).replace(str(root), "") for one in failed.problems), started
+    return project.files(), started
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_edits(project, tmp_path, monkeypatch, seed):
-    rng = random.Random(seed)
-    for name, script in SCRIPTS.items():
-        project.lesson("<< x >>", script, name)
-    project.write("lessons_compute/data/a.csv", "0")
-    project.write("lessons_compute/first.py", "from second import N")
-    project.write("lessons_compute/second.py", "N = 0")
-    project.write("lessons_compute/d.db", "")
-    project.build()
-    history = []
-    for step in range(EDITS):
-        history.append(edit(project, rng, monkeypatch))
-        clean = Project(tmp_path / f"clean-{step}")
-        for folder in ("content", "lessons_compute"):
-            shutil.copytree(project.root / folder, clean.root / folder, dirs_exist_ok=True)
-        status, printed = project.command("build")
-        assert status == clean.command("build")[0], history
-        if status == 0:
-            assert project.files() == clean.files(), history
-        if status == 0 and history[-1] == "prose" and "damage" not in history:
-            assert "Running" not in printed, history
+def test_random_edits(folders, monkeypatch, record_property, seed):
+    rng, warm = random.Random(seed), empty(folders[0])
+    author = Author(warm, rng, monkeypatch)
+    history, published = [dict(author.lessons), build(warm, rng.choice([1, 2]))[1]], 0
+    for _ in range(BUILDS):
+        history += [author.edit() for _ in range(rng.randint(1, 4))]
+        found, started = build(warm, rng.choice([1, 2]))
+        history += [dict(author.lessons), started]
+        clean, ignore = empty(folders[1]), shutil.ignore_patterns(*UNTRACKED)
+        shutil.copytree(warm.root, clean.root, symlinks=True, ignore=ignore, dirs_exist_ok=True)
+        assert found == build(clean, rng.choice([1, 2]))[0], history
+        published += isinstance(found, dict)
+    record_property("published", published)
+    if isinstance(found, dict):
+        assert build(warm, 2) == (found, []), history

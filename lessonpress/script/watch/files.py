@@ -8,7 +8,17 @@ from urllib.parse import urlsplit
 
 from lessonpress.script.watch.callers import Callers, is_being_reimported
 from lessonpress.script.watch.journal import Journal
-from lessonpress.script.watch.stamps import ABSENT, FOLDER, file_stamp, listing_stamp, signature
+from lessonpress.script.watch.leftovers import MEMO, OWN, Leftovers
+from lessonpress.script.watch.paths import absolute, joined, real_entry, ways_up
+from lessonpress.script.watch.stamps import (
+    ABSENT,
+    FOLDER,
+    entries,
+    file_stamp,
+    link_stamp,
+    listing,
+    signature,
+)
 from lessonpress.script.watch.territory import AUTHOR, OURS, PYTHON, SITE
 
 # These search folders for their own ends; what they find is noted as modules and packages.
@@ -25,123 +35,220 @@ _QUOTERS = {"inspect", "linecache"}
 _MACHINE = ("/proc/", "/sys/", "/dev/fd/", "/dev/std", "/dev/null", "/dev/tty", "/dev/urandom")
 _WINDOWS_NULL = r"\\.\nul"
 _SYSTEM = ("/usr/", "/etc/", sys.prefix + os.sep, sys.base_prefix + os.sep)
+_QUESTIONS = {"exists", "lexists", "isfile", "is_file", "access"}
+_MAKING_FOLDERS = {"makedirs", "mkdir"}
+_REMOVING = {"remove", "unlink", "rmdir", "rmtree"}
 
 
 class Files:
-    def __init__(self, journal: Journal, callers: Callers) -> None:
-        self._journal, self._callers = journal, callers
+    """A method that returns True means that the call must fail, as if the file were not there."""
+
+    def __init__(self, journal: Journal, callers: Callers, leftovers: Leftovers) -> None:
+        self._journal, self._callers, self._leftovers = journal, callers, leftovers
         self._territory = journal.territory
-        self._library_folders: set[str] = set()
+        self._library_folders: dict[str, bool] = {}  # whether each is an installed package's
         self.script = ""  # its identity is its code, so our own reading of it does not count
 
-    def events(self) -> dict[str, Callable[..., None]]:
+    def events(self) -> dict[str, Callable[..., bool | None]]:
         return {
-            "open": self._open,
+            "open": lambda target, _, flags: self.open(target, flags),
             "os.listdir": self._list,
             "os.scandir": self._list,
-            "os.mkdir": self._make_folder,
-            "os.remove": self._change,
-            "os.rmdir": self._change,
+            "os.chdir": lambda target: self._follow(self._watched(target)),
+            "os.mkdir": lambda target, _, dir_fd: self._make_folder(target, dir_fd),
+            "os.remove": self._remove,
+            "os.rmdir": self._remove_folder,
+            "os.truncate": lambda target, _: self.open(target, os.O_WRONLY),
+            "os.utime": lambda target, _, __, dir_fd: self._is_unknown(target, dir_fd),
             "os.rename": self._move,
-            "os.link": self._move,
-            "os.symlink": self._move,
-            "shutil.copyfile": self._move,  # Windows copies without opening
+            "os.link": self._copy,
+            "os.symlink": lambda _, target, dir_fd: self._replace(target, dir_fd),
+            "shutil.copyfile": self._copy,  # Windows copies without opening
             "sqlite3.connect": self._connect,
         }
 
-    def look(self, target: Any) -> None:
-        self._input("seen", target, file_stamp)
+    def look(self, target: Any, dir_fd: int | None, function: str, follows: bool) -> bool:
+        if isinstance(target, int) or not (path := self._watched(target, dir_fd)):
+            return False
+        hidden = self._hides_from_look(path, function)
+        if self._input("seen", path, target, hidden) and not follows:
+            self._follow(path)
+        return hidden
 
-    def _open(self, target: Any, _mode: str | None, flags: int) -> None:
+    def open(self, target: Any, flags: int, dir_fd: int | None = None) -> bool:
         # Importing the libraries opens thousands of files, so those take the short way.
         if isinstance(target, str) and target.rpartition(os.sep)[0] in self._library_folders:
-            return
-        if flags & (os.O_TRUNC | os.O_EXCL):
-            self._output("made", target)
-            return
-        if not flags & os.O_WRONLY:
-            self._input("read", target, file_stamp)
-        if flags & (os.O_WRONLY | os.O_RDWR):
-            self._change(target)
+            self._note_library(target)
+            return False
+        if isinstance(target, int) or not (path := self._watched(target, dir_fd)):
+            return False
+        if flags & (os.O_APPEND | os.O_CREAT) and not flags & os.O_TRUNC:
+            self._leftovers.clear_away(path)
+        if flags & os.O_EXCL and signature(path)[0] != ABSENT:
+            self._input("seen", path, target)
+        elif flags & (os.O_TRUNC | os.O_EXCL):
+            self._output("made", path)
+        else:
+            state = signature(path)[0]
+            hidden = state != FOLDER and self._leftovers.role(path) in (OWN, MEMO)
+            hidden = hidden and not flags & os.O_CREAT
+            if not flags & os.O_WRONLY and self._input("read", path, target, hidden):
+                self._follow(path if state == FOLDER else "")  # for a later `dir_fd`
+            if hidden:
+                self._leftovers.deny(path)
+                return True
+            if flags & (os.O_WRONLY | os.O_RDWR):
+                self._output("changed", path)
+            if flags & os.O_APPEND:
+                self._output("appended", path)
+        return False
+
+    def hidden_in(self, target: Any) -> set[str]:
+        """The names to leave out of a folder's listing."""
+        _, frame, modules = self._callers.asking()
+        if modules & {*_SEARCHERS, "shutil"} or not (path := self._watched(target)):
+            return set()
+        own = [entry for entry in entries(path) if self._leftovers.role(entry.path) == OWN]
+        tidying = _REMOVING.intersection(frame.f_code.co_names)  # it must find them to delete them
+        for entry in own:
+            (self._leftovers.reveal if tidying else self._leftovers.deny)(entry.path)
+        return set() if tidying else {entry.name for entry in own}
+
+    def takes_over(self, target: Any, dir_fd: int | None) -> bool:
+        """Whether the folder to be made is there already, though the script does not know."""
+        if (path := self._watched(target, dir_fd)) and self._leftovers.role(path) == OWN:
+            self._output("made", path)
+            return signature(path)[0] == FOLDER
+        return False
+
+    def _hides_from_look(self, path: str, function: str) -> bool:
+        if not (role := self._leftovers.role(path)):
+            return False
+        owner, frame, modules = self._callers.asking()
+        if modules & {*_SEARCHERS, "shutil"}:
+            return False
+        functions = {function, *self._callers.through()}
+        if signature(path)[0] == FOLDER:
+            tidying = _REMOVING.intersection(frame.f_code.co_names)
+            return owner == AUTHOR and not tidying and not functions & _MAKING_FOLDERS
+        return role in (OWN, MEMO) or (owner == AUTHOR and bool(functions & _QUESTIONS))
+
+    def _is_unknown(self, target: Any, dir_fd: int) -> bool:
+        return bool(path := self._watched(target, dir_fd)) and self._leftovers.is_unknown(path)
 
     def _list(self, target: Any) -> None:
-        if not isinstance(target, int):
-            self._input("listing", "." if target is None else target, listing_stamp)
-        elif "shutil" not in self._callers.asking()[2]:
-            self._journal.note("unseen", "lists a folder by its descriptor")
+        target = "." if target is None else target
+        if not (isinstance(target, int) and "shutil" in self._callers.asking()[2]):
+            self._input("listing", self._watched(target), target)
 
-    def _make_folder(self, target: Any, *_: object) -> None:
-        if signature(target)[0] == ABSENT:
-            self._output("made", target)
+    def _make_folder(self, target: Any, dir_fd: int) -> None:
+        if (path := self._watched(target, dir_fd)) and signature(path)[0] == ABSENT:
+            self._output("made", path)
 
-    def _change(self, target: Any, *_: object) -> None:
-        self._output("changed", target)
+    def _remove(self, target: Any, dir_fd: int) -> None:
+        self._output("changed", self._watched(target, dir_fd), real_entry)
 
-    def _move(self, source: Any, target: Any, *_: object) -> None:
-        self._input("read", source, file_stamp)
-        self._change(source)
-        self._output("made", target)
+    def _remove_folder(self, target: Any, dir_fd: int) -> None:
+        if path := self._watched(target, dir_fd):
+            for entry in entries(path):
+                self._leftovers.clear_away(entry.path)
+        self._remove(target, dir_fd)
+
+    def _replace(self, target: Any, dir_fd: int) -> None:
+        self._output("made", self._watched(target, dir_fd), real_entry)
+
+    def _copy(self, source: Any, target: Any, source_fd: int = -1, target_fd: int = -1) -> None:
+        self._input("read", self._watched(source, source_fd), source)
+        self._output("made", self._watched(target, target_fd))
+
+    def _move(self, source: Any, target: Any, source_fd: int, target_fd: int) -> None:
+        old, new = self._watched(source, source_fd), self._watched(target, target_fd)
+        if old and new and signature(old)[0] == FOLDER and not os.path.islink(old):
+            self._leftovers.clear_away(new)
+            for entry in entries(old):
+                self._move(entry.path, os.path.join(new, entry.name), -1, -1)
+        self._input("read", old, source)
+        self._remove(source, source_fd)
+        self._replace(target, target_fd)
 
     def _connect(self, database: Any) -> None:
-        path = os.fsdecode(database)
-        if path.startswith("file:"):
+        name = os.fsdecode(database)
+        if name.startswith("file:"):
             from urllib.request import url2pathname
 
-            path = url2pathname(urlsplit(path).path)
-        if path not in ("", ":memory:"):
-            self._input("read", path, file_stamp)
-            self._change(path)
-            self._journal.note("database", self._territory.name(_absolute(path)))
+            name = url2pathname(urlsplit(name).path)
+        if name not in ("", ":memory:") and (path := self._watched(name)):
+            self._leftovers.clear_away(path)
+            self._input("read", path, name)
+            self._output("changed", path)
+            self._journal.note("database", self._territory.name(os.path.realpath(path)))
 
-    def _output(self, kind: str, target: Any) -> None:
-        if (path := self._watched(target)) and not self._callers.asking()[2] & _SURVEYORS:
-            self._journal.note(kind, self._territory.name(path))
+    def _output(self, kind: str, path: str, real: Callable[[str], str] = os.path.realpath) -> None:
+        """Under its real name, so that two ways to one file are known to be the same."""
+        if path and self._journal.path and not self._callers.asking()[2] & _SURVEYORS:
+            name = self._territory.name(real(path))
+            if name != self._territory.name(path):
+                self._follow(path if real is os.path.realpath else os.path.dirname(path))
+            is_new = self._leftovers.is_unknown(path)
+            self._journal.note(kind, name, lambda at: ABSENT if is_new else signature(at)[0])
+            self._leftovers.reveal(path)
 
-    def _input(self, kind: str, target: Any, stamp: Callable[[str], str]) -> None:
-        if not (path := self._watched(target)):
-            return
+    def _input(self, kind: str, path: str, target: Any, hidden: bool = False) -> bool:
+        """Says whether it counts as an input."""
+        if hidden:
+            self._leftovers.deny(path)
+        if not path:
+            return False
         owner, _, modules = self._callers.asking()
         searching = modules & _SEARCHERS and kind != "read"
         if searching or (path == self.script and owner == OURS):
-            return
+            return False
         name = self._territory.name(path)
         if os.path.isabs(name):
             if modules & _SURVEYORS:
-                return
+                return False
             above = self._territory.root.startswith(os.path.join(path, ""))
             probing = kind == "seen" and (above or owner != AUTHOR)
             if probing and signature(path)[0] == FOLDER:
-                return  # on the way to somewhere else
+                return not above and os.path.islink(path)  # on the way to somewhere else
             preloading = not self._journal.path
             routine = probing or preloading or path.startswith(_SYSTEM) or owner == "matplotlib"
-            if not routine or not os.path.isabs(target):
+            if not routine or isinstance(target, int) or not os.path.isabs(target):
                 self._journal.note("outside", name)
         elif not (modules & _QUOTERS or is_being_reimported()):
             self._journal.touch(name, self._territory.name(self._callers.importing()))
         by_library = owner != AUTHOR or "shutil" in modules  # it looks at a copy's target first
-        self._journal.note("probed" if kind == "seen" and by_library else kind, name, stamp)
+        kind = "probed" if kind == "seen" and by_library else kind
+        self._journal.note(kind, name, listing if kind == "listing" else file_stamp)
+        return True
 
-    def _watched(self, target: Any) -> str:
+    def _follow(self, path: str) -> None:
+        if path:
+            name = self._territory.name(path)
+            self._journal.note("link", name, lambda at: link_stamp(self._territory, at))
+
+    def _watched(self, target: Any, dir_fd: int | None = None) -> str:
         """The absolute path, unless it is one that is not followed by its content."""
-        if isinstance(target, int):
-            return ""
-        if (path := _absolute(target)) == _WINDOWS_NULL:
+        given = joined(target, dir_fd)
+        if (path := absolute(given)) == _WINDOWS_NULL:
             return ""
         owner = self._territory.owner(path)
         # A library that looks for plug-ins opens the metadata of every package there is.
         browsing = owner.endswith("-info") and self._callers.asking()[0] != AUTHOR
-        if owner not in (AUTHOR, PYTHON, OURS, SITE) and not browsing:
+        installed = owner not in (AUTHOR, PYTHON, OURS, SITE) and not browsing
+        if installed:
             self._journal.note("installed", owner)
+            self._journal.note("library", path)
         folder = os.path.dirname(path)
         if owner != AUTHOR and not browsing and self._territory.owner(folder) == owner:
-            self._library_folders.add(folder)
+            self._library_folders[folder] = installed
         ours = self._territory.name(path).partition("/")[0] == ".lessonpress"
-        return "" if owner != AUTHOR or ours or f"{path}/".startswith(_MACHINE) else path
+        if owner != AUTHOR or ours or f"{path}/".startswith(_MACHINE):
+            return ""
+        for left in map(absolute, ways_up(given)):
+            self._follow("" if os.path.realpath(left) == left else left)
+        return path
 
-
-def _absolute(target: Any) -> str:
-    path = os.fsdecode(target)
-    if ".." in path.replace(os.sep, "/").split("/"):  # after a link, ".." is not where it seems
-        folder, name = os.path.split(path)
-        path = os.path.join(os.path.realpath(folder), name)
-    return os.path.abspath(path)
+    def _note_library(self, path: str) -> None:
+        if self._library_folders[path.rpartition(os.sep)[0]]:
+            self._journal.note("library", path)

@@ -1,24 +1,28 @@
 """Connects the watchers to the interpreter: an audit hook, and wrappers where it is silent."""
 
-import glob
 import json
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Sequence
-from functools import update_wrapper
-from types import BuiltinFunctionType
 from typing import Any
 
 from lessonpress.script.watch import CELL_STARTS, SETTINGS
 from lessonpress.script.watch.callers import Callers
 from lessonpress.script.watch.files import Files
 from lessonpress.script.watch.journal import Journal
+from lessonpress.script.watch.leftovers import Leftovers
+from lessonpress.script.watch.memory import confine_joblib_memory
 from lessonpress.script.watch.modules import Modules, ignore_bytecode
 from lessonpress.script.watch.stamps import installation_stamp
 from lessonpress.script.watch.territory import Territory
 from lessonpress.script.watch.unseen import Unseen
 from lessonpress.script.watch.variables import Variables
+from lessonpress.script.watch.wrappers import Scan, not_found, wrap
+
+_Call = Callable[..., Any]
+_ABOUT_LINKS = ("lstat", "readlink", "lexists", "islink", "_getfinalpathname")
 
 
 class Watcher:
@@ -27,30 +31,39 @@ class Watcher:
     def __init__(self, territory: Territory) -> None:
         self.journal = Journal(territory)
         callers = Callers(territory)
-        self._files, self._modules = Files(self.journal, callers), Modules(self.journal)
+        self._leftovers, self._modules = Leftovers(self.journal), Modules(self.journal)
+        self._files = Files(self.journal, callers, self._leftovers)
         self._thread = threading.local()
         events = self._files.events() | Unseen(self.journal, callers).events()
         events[CELL_STARTS] = self.journal.start_cell
 
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
-            if event in events:
-                self.quietly(events[event], *arguments)
+            if event in events and self.quietly(events[event], *arguments):
+                raise not_found(arguments[0])
 
         for name in list(sys.modules):
             self.journal.note("import", name.partition(".")[0])
         sys.addaudithook(audit)
+        confine_joblib_memory(self.journal)
         sys.meta_path.insert(0, self)
         ignore_bytecode(territory)
         self._wrap_lookups()
         self._wrap_environment(Variables(self.journal, callers))
 
     def note_installation(self) -> None:
-        territory = self.journal.territory
-        self.quietly(self.journal.note, "installation", "", lambda _: installation_stamp(territory))
+        territory, now = self.journal.territory, str(time.time_ns())
+        self.quietly(
+            self.journal.note, "installation", now, lambda _: installation_stamp(territory)
+        )
+
+    def join(self, journal: str) -> None:
+        self.journal.keep_at(journal)
+        if self.quietly(self._leftovers.load):
+            self._wrap_folders()
 
     def begin(self, journal: str, script: str, stamp: Callable[[str], str]) -> None:
         """The script is about to run, with its import path in place."""
-        self.journal.keep_at(journal)
+        self.join(journal)
         self.quietly(self.journal.note, "begin", "")
         self.quietly(self._modules.searched, sys.path)
         self.quietly(self.journal.note, "code", self.journal.territory.name(script), stamp)
@@ -59,13 +72,13 @@ class Watcher:
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
         self.quietly(self._modules.sought, name, path)
 
-    def quietly(self, note: Callable[..., object], *arguments: Any) -> None:
+    def quietly(self, note: _Call, *arguments: Any) -> Any:
         """Taking a note looks at files too, which must not be noted in turn."""
         if getattr(self._thread, "noting", False):
-            return
+            return None
         self._thread.noting = True
         try:
-            note(*arguments)
+            return note(*arguments)
         except (TypeError, ValueError):
             pass  # not a path; the call itself is about to say so
         except OSError:
@@ -74,21 +87,53 @@ class Watcher:
             self._thread.noting = False
 
     def _wrap_lookups(self) -> None:
+        def look(original: _Call, *arguments: Any, **options: Any) -> Any:
+            target, name = arguments[0] if arguments else options.get("path"), original.__name__
+            follows = options.get("follow_symlinks", not name.endswith(_ABOUT_LINKS))
+            name = name.removeprefix("_path_")
+            if not self.quietly(self._files.look, target, options.get("dir_fd"), name, follows):
+                return original(*arguments, **options)
+            if name in ("stat", "lstat", "readlink", "_getfinalpathname"):
+                raise not_found(target)
+            return False
+
+        def open_within(original: _Call, *arguments: Any, **options: Any) -> Any:
+            # Its audit event leaves out the folder.
+            if options.get("dir_fd") is None or getattr(self._thread, "noting", False):
+                return original(*arguments, **options)
+            given = dict(zip(("path", "flags"), arguments, strict=False)) | options
+            if self.quietly(self._files.open, given["path"], given["flags"], given["dir_fd"]):
+                raise not_found(given["path"])
+            self._thread.noting = True
+            try:
+                return original(*arguments, **options)
+            finally:
+                self._thread.noting = False
+
+        for name in ("stat", "lstat", "access", "readlink"):
+            wrap(os, name, look)
         # Windows answers the questions of os.path without calling os.stat.
-        for module, names in (
-            (os, ("stat", "lstat", "access", "readlink")),
-            (os.path, ("exists", "lexists", "isfile", "isdir", "islink")),
-        ):
-            for name in names:
-                original = getattr(module, name)
-                if isinstance(original, BuiltinFunctionType):
-                    lookup = _Lookup(original, lambda path: self.quietly(self._files.look, path))
-                    setattr(module, name, lookup)
-                    for able in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
-                        able.update([lookup] if original in able else [])
-        for globber in vars(glob).values():  # in Python 3.13 it keeps the original
-            if isinstance(globber, type) and "lstat" in vars(globber):
-                setattr(globber, "lstat", staticmethod(os.lstat))  # noqa: B010
+        for name in ("exists", "lexists", "isfile", "isdir", "islink", "_getfinalpathname"):
+            wrap(os.path, name, look)
+        wrap(os, "open", open_within)
+
+    def _wrap_folders(self) -> None:
+        """Only a script that has left files needs these."""
+
+        def listdir(original: _Call, path: Any = None) -> Any:
+            names, hidden = original(path), self.quietly(self._files.hidden_in, path or ".") or ()
+            return [name for name in names if os.fsdecode(name) not in hidden]
+
+        def scandir(original: _Call, path: Any = None) -> Any:
+            scan, hidden = original(path), self.quietly(self._files.hidden_in, path or ".")
+            return Scan(scan, hidden) if hidden else scan
+
+        def mkdir(original: _Call, path: Any, *arguments: Any, **options: Any) -> None:
+            if not self.quietly(self._files.takes_over, path, options.get("dir_fd")):
+                original(path, *arguments, **options)
+
+        for around in (listdir, scandir, mkdir):
+            wrap(os, around.__name__, around)
 
     def _wrap_environment(self, variables: Variables) -> None:
         kind: Any = type(os.environ)
@@ -105,26 +150,7 @@ class Watcher:
         kind.__getitem__, kind.__iter__ = watched_get, watched_iterate
 
 
-class _Lookup:
-    """Not a function, because a function kept in a class would turn into a method."""
-
-    def __init__(self, original: Callable[..., Any], look: Callable[[Any], None]) -> None:
-        update_wrapper(self, original)
-        self._original, self._look = original, look
-
-    def __call__(self, *arguments: Any, **options: Any) -> Any:
-        if options.get("dir_fd") is None:
-            self._look(arguments[0] if arguments else options.get("path"))
-        return self._original(*arguments, **options)
-
-    def __reduce__(self) -> Any:
-        import pkgutil
-
-        name = self._original.__name__
-        return pkgutil.resolve_name, (f"os:{name}" if hasattr(os, name) else f"os.path:{name}",)
-
-
 def watch_child() -> None:
     """Join the journal of the script that started this process."""
     _, root, search, journal = json.loads(os.environ[SETTINGS])
-    Watcher(Territory(root, search)).journal.keep_at(journal)
+    Watcher(Territory(root, search)).join(journal)

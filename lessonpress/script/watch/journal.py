@@ -6,13 +6,17 @@ Each line is `[kind, name, stamp]`:
     read, seen           a file that was opened, or only looked for
     probed               a file that a library looked for
     listing, modules     a folder that was listed, or searched for a module
-    made, changed        a file or folder written from scratch, or altered
+    link                 a path that was followed to where it leads, or asked if it is a link
+    made, changed        a file or folder written from scratch, or altered; by its real name
+    appended             a file that was changed by adding to its end
+    denied               a file that an earlier run left, which the script was told is not there
     database             a file opened by SQLite, which keeps others beside it
     import, installed    a module looked for by name; an installed package whose files were used
+    library              one of those files
     env                  an environment variable; "*" is all of them
     outside              the script reaches out of the project, so the project's place matters
     unseen, network      the script has inputs that cannot be known; the name says why
-    installation         how the installed packages stood when the process began
+    installation         when the process began, and how the installed packages stood
     cell, touch          a code cell starts; it reads, looks for or lists this file or folder
     brings               a helper, then NUL, then what it touched while it was imported
     begin                what came before was read by the parent that the script was forked from
@@ -27,6 +31,8 @@ from contextlib import suppress
 from lessonpress.script.watch import SETTINGS
 from lessonpress.script.watch.territory import Territory
 
+Lines = list[tuple[str, str, str]]
+
 
 class Journal:
     def __init__(self, territory: Territory) -> None:
@@ -35,6 +41,11 @@ class Journal:
         self._script_process = 0
         self._noted: set[tuple[str, str]] = set()
         self._waiting: list[bytes] = []
+
+    @property
+    def folder(self) -> str:
+        """The job's, which lasts as long as the run."""
+        return os.path.dirname(self.path)
 
     def has(self, kind: str, name: str) -> bool:
         return (kind, name) in self._noted
@@ -46,6 +57,10 @@ class Journal:
             self._waiting.append(os.fsencode(json.dumps(line, ensure_ascii=False)) + b"\n")
             if self.path:
                 self._write()
+
+    def note_again(self, kind: str, name: str) -> None:
+        self._noted.discard((kind, name))
+        self.note(kind, name)
 
     def start_cell(self, number: int) -> None:
         self._noted = {noted for noted in self._noted if noted[0] not in ("cell", "touch")}
@@ -80,11 +95,11 @@ class Journal:
                 os.unlink(self.path)
 
 
-def read_journal(path: str) -> list[tuple[str, str, str]]:
+def read_journal(path: str) -> Lines:
     """Empty unless the journal is whole."""
     try:
         with open(path, "rb") as file:
-            lines = [json.loads(os.fsdecode(line)) for line in file]
+            lines = json.loads(os.fsdecode(b"[%b]" % b",".join(file)))
         return [(kind, name, stamp) for kind, name, stamp in lines]
     except (OSError, ValueError):
         return []

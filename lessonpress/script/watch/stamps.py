@@ -6,6 +6,7 @@ import sys
 import time
 from hashlib import file_digest, sha256
 
+from lessonpress.script.watch.changetime import changed_at
 from lessonpress.script.watch.territory import PACKAGE, Territory, is_standard
 
 ABSENT, FOLDER, SPECIAL, UNREADABLE = "absent", "folder", "special", "unreadable"
@@ -26,10 +27,11 @@ def signature(path: str) -> tuple[str, bool]:
         return ABSENT, True
     if not stat.S_ISREG(status.st_mode):
         return FOLDER if stat.S_ISDIR(status.st_mode) else SPECIAL, True
+    changed = changed_at(path, status)
     # A second write within one tick of the file system's clock would leave the times as they are.
-    tick = 50_000_000 if status.st_ctime_ns % 10_000_000 else 2_000_000_000
-    settled = all(abs(now - at) > tick for at in (status.st_mtime_ns, status.st_ctime_ns))
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}", settled
+    tick = 50_000_000 if changed % 10_000_000 else 2_000_000_000
+    settled = changed > 0 and all(abs(now - at) > tick for at in (status.st_mtime_ns, changed))
+    return f"{status.st_size}:{status.st_mtime_ns}:{changed}:{status.st_ino}", settled
 
 
 def content_digest(path: str) -> str:
@@ -57,9 +59,26 @@ def entries(folder: str) -> list[os.DirEntry[str]]:
         return []
 
 
-def listing_stamp(folder: str) -> str:
-    names = [entry.name + "/" * entry.is_dir() for entry in entries(folder)]
-    return text_digest(signature(folder)[0], *(name for name in names if name != "__pycache__/"))
+def listing(folder: str) -> str:
+    """Whether it is a folder, and then each entry as `name/kind`, all divided by NUL."""
+    found = (entry for entry in entries(folder) if entry.name != "__pycache__")
+    names = [f"{entry.name}/{'d' * _is_folder(entry)}{'l' * entry.is_symlink()}" for entry in found]
+    return "\0".join([signature(folder)[0], *names])
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # a link that leads round in a circle
+        return False
+
+
+def link_stamp(territory: Territory, path: str) -> str:
+    """What a link says and where it leads; nothing for a path with no link in it."""
+    path, real = os.path.abspath(path), os.path.realpath(path)
+    if os.path.islink(path):
+        return text_digest(os.readlink(path), territory.name(real))
+    return "" if real == path else text_digest(territory.name(real))
 
 
 def modules_in(folder: str) -> dict[str, str]:

@@ -9,7 +9,7 @@ from typing import Any
 from lessonpress.script.watch import SETTINGS
 from lessonpress.script.watch.callers import Callers
 from lessonpress.script.watch.journal import Journal
-from lessonpress.script.watch.territory import OURS, PYTHON
+from lessonpress.script.watch.territory import AUTHOR, OURS, PYTHON
 
 # Compiled packages that only compute, or leave the opening of files to Python.
 _TRANSPARENT = frozenset(
@@ -63,6 +63,8 @@ class Unseen:
     def _load(self, module: str, file: str | None, *_: object) -> None:
         if file:  # given for compiled modules only
             owner = self._journal.territory.owner(file)
+            if owner not in (AUTHOR, PYTHON):
+                self._journal.note("library", file)
             known = owner in (*_TRANSPARENT, PYTHON) or owner.endswith("__mypyc")
             if _OPAQUE.fullmatch(module) or not known:
                 name = module if owner in ("", PYTHON) else owner
@@ -98,4 +100,4 @@ class Unseen:
             self._reach(address[0] if isinstance(address, tuple) else address)
 
     def _reach(self, host: Any) -> None:
-        self._journal.note("network", os.fsdecode(host or "localhost"))
+        self._journal.note_again("network", os.fsdecode(host or "localhost"))
