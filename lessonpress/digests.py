@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from lessonpress.cache.engine import engine_stamp
 from lessonpress.cache.tables import read_table, write_table
 from lessonpress.script.watch.stamps import NO_CONTENT, content_digest, signature
 
@@ -22,12 +23,12 @@ class Digests:
     def code(self, path: str) -> str:
         """Like `content`, but blind to a notebook's prose, ids and outputs."""
         if path.lower().endswith(".ipynb"):
-            return self._lookup("code", path, _notebook_digest)
+            return self._lookup(_of_this_engine("code"), path, _notebook_digest)
         return self.content(path)
 
     def layout(self, path: str) -> str:
         """Where a notebook's code cells stand, which `code` is blind to."""
-        return self._lookup("layout", path, _notebook_layout)
+        return self._lookup(_of_this_engine("layout"), path, _notebook_layout)
 
     def save(self) -> None:
         if self._grown:
@@ -50,6 +51,11 @@ class Digests:
         if settled and signature(path)[0] == mark:
             self._known[key], self._grown = (mark, found), True
         return found
+
+
+def _of_this_engine(kind: str) -> str:
+    """Another version may read a notebook differently."""
+    return f"{kind} {engine_stamp().decode()}"
 
 
 def _notebook_digest(path: str) -> str:
