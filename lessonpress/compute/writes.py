@@ -13,7 +13,7 @@ _ASKING = ("read", "seen", "listing")
 class Writes:
     def __init__(self, journal: Lines, territory: Territory) -> None:
         self._territory = territory
-        self.real = cache(lambda name: territory.name(os.path.realpath(territory.path(name))))
+        self.real, self._real_folder = cache(self._real), cache(os.path.realpath)
         self.denied = {name for kind, name, _ in journal if kind == "denied"}
         self.databases = {name for kind, name, _ in journal if kind == "database"}
         self.names: set[str] = set()
@@ -50,6 +50,13 @@ class Writes:
 
     def mark(self, name: str) -> str:
         return signature(self._territory.path(name))[0]
+
+    def _real(self, name: str) -> str:
+        path = os.path.normpath(self._territory.path(name))
+        if os.path.islink(path):
+            return self._territory.name(os.path.realpath(path))
+        folder, last = os.path.split(path)  # a script may read thousands of files from one
+        return self._territory.name(os.path.join(self._real_folder(folder), last))
 
     def _take(self, kind: str, name: str, before: str) -> None:
         now = self.mark(name)

@@ -82,6 +82,8 @@ class Files:
             return False
         if isinstance(target, int) or not (path := self._watched(target, dir_fd)):
             return False
+        if flags & (os.O_WRONLY | os.O_RDWR) and signature(path)[0] == FOLDER:
+            return False  # as `tempfile` says it does, before it opens a file there
         if flags & (os.O_APPEND | os.O_CREAT) and not flags & os.O_TRUNC:
             self._leftovers.clear_away(path)
         if flags & os.O_EXCL and signature(path)[0] != ABSENT:
@@ -178,10 +180,12 @@ class Files:
 
             name = url2pathname(urlsplit(name).path)
         if name not in ("", ":memory:") and (path := self._watched(name)):
-            self._leftovers.clear_away(path)
+            real = os.path.realpath(path)
+            if signature(f"{real}-wal")[0] == ABSENT:  # or the author may have added to it
+                self._leftovers.clear_away(path)
             self._input("read", path, name)
             self._output("changed", path)
-            self._journal.note("database", self._territory.name(os.path.realpath(path)))
+            self._journal.note("database", self._territory.name(real))
 
     def _output(self, kind: str, path: str, real: Callable[[str], str] = os.path.realpath) -> None:
         """Under its real name, so that two ways to one file are known to be the same."""
