@@ -1,10 +1,11 @@
 """Text that stays text in Jupyter and Colab, which both run MathJax over their Markdown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from lessonpress.document import Node
-from lessonpress.markup.mathml import NUMBER
+from lessonpress.markup.mathml import portable_tex
+from lessonpress.markup.tex.tokens import HOLE, Tokens, tokenize
 
 _SYNTAX = re.compile(r"[`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|#(?=#*\s*$)")
 _ENTITIES = re.compile(r"&(?=#?\w+;)|<|\\|@(?=@)")
@@ -13,7 +14,6 @@ _TEX = {character: f"\\{character}" for character in "%$#&_{}"}
 _TEX |= {"\\": r"\backslash ", "^": r"\wedge ", "~": r"\sim ", "<": r"\lt ", ">": r"\gt "}
 _TEX |= {"|": r"\vert ", "`": "'", "@": "{@}"}
 _TEX_PIECES = re.compile(f"([{re.escape(''.join(_TEX))}])")
-_OPEN_TEXT = re.compile(r"(\\(?:text\w*|mbox))\s*\{[^{}]*$")
 
 
 def one_line(words: str) -> str:
@@ -50,21 +50,15 @@ def fenced(code: str, language: str = "") -> str:
     return "\n".join([fence + language.replace("`", ""), code.removesuffix("\n"), fence])
 
 
-def tex(pieces: Iterable[Node]) -> str:
-    """A formula's source, with each value set as a number or as words."""
-    source = ""
-    for piece in pieces:
-        if piece.kind != "value":
-            source += piece.text
-        elif opened := _OPEN_TEXT.search(source):  # MathJax knows no commands inside \text
-            source += f"}}{_value(piece.text)}{opened[1]}{{"
-        else:
-            source += _value(piece.text)
-    return source.strip()
+def tex(pieces: Sequence[Node]) -> str:
+    """A formula's source on one line, with each value set as a number or as words."""
+    return portable_tex(pieces, _words)
 
 
-def _value(value: str) -> str:
-    if NUMBER.fullmatch(value):
-        return "{" + value.replace(",", "{,}").replace("%", r"\%") + "}"
-    pieces = filter(None, _TEX_PIECES.split(one_line(value)))
-    return "{" + "".join(_TEX.get(piece) or rf"\text{{{piece}}}" for piece in pieces) + "}"
+def _words(value: str, text_command: str) -> Tokens:
+    pieces = _TEX_PIECES.split(HOLE.sub("\ufffd", one_line(value)))
+    if text_command and len(pieces) == 1:
+        return [*pieces[0]]
+    source = "".join(_TEX.get(piece) or rf"\text{{{piece}}}" for piece in pieces if piece)
+    # MathJax knows no commands inside \text, so the value stands between two.
+    return tokenize(f"}}{{{source}}}{text_command}{{" if text_command else source)

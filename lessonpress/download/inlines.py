@@ -79,8 +79,8 @@ class Inlines:
                 return "<br>"
             case "maths":
                 dollars = "$$" if node.data["display"] else "$"
-                source = re.sub(r"(?m)(?<!\\)%.*$", "", escaping.tex(node.children))
-                return f"{dollars}{' '.join(source.split())}{dollars}"
+                source = escaping.tex(node.children)
+                return source and f"{dollars}{source}{dollars}"
             case "link":
                 to = self._destination(mentions_in(node, self.audience)[0])
                 return link(

@@ -1,80 +1,81 @@
-"""Typesets TeX as MathML. A value goes in afterwards, through a hole, so it is never TeX."""
+"""A formula, given as text and values, as MathML for a page or as TeX for a notebook."""
 
-import re
 from collections.abc import Sequence
-from html import escape, unescape
-from typing import TYPE_CHECKING
 
 from lessonpress.cache.scraps import remembered
 from lessonpress.document import Node
-from lessonpress.markup.macros import with_macros
-from lessonpress.markup.tex import REVEALED, supported
+from lessonpress.markup.tex.macros import Macros, expanded
+from lessonpress.markup.tex.spellings import portable, simplest
+from lessonpress.markup.tex.tokens import FIRST_HOLE, HOLE, Tokens, check_braces, joined, tokenize
+from lessonpress.markup.tex.values import Value, Words, with_values
 from lessonpress.problems import Mistake
 
-if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
 
-_FIRST_HOLE = 0xF0000  # a private-use plane, which no formula needs
-_HOLE = re.compile("<mi[^>]*>([\U000f0000-\U000fffff])</mi>|([\U000f0000-\U000fffff])")
-NUMBER = re.compile(r"[-−+]?[\d.,]+%?")
-_NOT_PUBLISHED = ("xmlns", "href", "style", "class", "id")
+def typeset(pieces: Sequence[Node], display: bool, macros: Macros | None = None) -> str:
+    """With placeholders, what is returned is for `fill_holes`: a value's sign can add brackets."""
+    tex, values = _source(pieces)
+    tokens = tokenize(tex)
+    check_braces(tokens)
+    macros = {} if macros is None else macros
+    known = dict(macros) if values else macros
+    tex = joined(expanded(tokens, macros))
+    for name in [name for name in macros if macros[name] is not known.get(name)]:
+        if HOLE.search("".join(macros[name].body + (macros[name].default or []))):
+            del macros[name]
+            raise Mistake("a value cannot go in a macro's definition", "pass it as an argument")
+    mathml = _mathml(tex, values, display)
+    return f"{display:d}{tex}" if values else mathml
 
 
-def typeset(pieces: Sequence[Node], display: bool, macros: dict[str, str] | None = None) -> str:
-    tex = "".join(
-        chr(_FIRST_HOLE + index) if piece.kind == "placeholder" else _as_written(piece)
-        for index, piece in enumerate(pieces)
-    )
-    bare = re.sub(r"\\.", "", tex)
-    if bare.count("{") != bare.count("}"):
-        raise Mistake("this formula's braces do not match", "close each { with a }")
-    return _mathml(with_macros(tex, {} if macros is None else macros), display)
+def fill_holes(typeset: str, pieces: Sequence[Node]) -> str:
+    if typeset.startswith("<"):
+        return typeset
+    return _mathml(typeset[1:], _source(pieces)[1], typeset[0] == "1")
+
+
+def portable_tex(pieces: Sequence[Node], words: Words) -> str:
+    tex, values = _source(pieces)
+    return joined(with_values(tokenize(tex), values, words)).strip()
+
+
+def _source(pieces: Sequence[Node]) -> tuple[str, dict[str, Value | None]]:
+    """The TeX with a hole for each value, so that a value is never read as TeX."""
+    tex, values = "", {}
+    for index, piece in enumerate(pieces):
+        if piece.kind == "unclosed":
+            tex += "<<"
+        elif piece.kind != "text" or not piece.text:  # a value that failed is left blank
+            tex += (hole := chr(FIRST_HOLE + index))
+            values[hole] = _value(piece)
+        elif HOLE.search(piece.text):
+            raise Mistake("this formula has a private-use character", "delete it")
+        else:
+            tex += piece.text
+    return tex, values
+
+
+def _value(piece: Node) -> Value | None:
+    if piece.kind != "value":
+        return None if piece.kind == "claim" else Value("0")
+    _, colon, format_ = piece.data["expression"].rpartition(":")
+    return Value(piece.text, piece.data.get("number", False), bool(colon) and "+" in format_)
 
 
 @remembered
-def _mathml(tex: str, display: bool) -> str:
-    from latex2mathml.converter import convert_to_element
+def _mathml(tex: str, values: dict[str, Value | None], display: bool) -> str:
+    from lessonpress.markup.tex.converter import Converter
+    from lessonpress.markup.tex.mathml_core import element, markup, respell
 
-    from lessonpress.markup.mathml_core import respell
-
+    tokens = simplest(with_values(portable(tokenize(tex)), values, _words))
     try:
-        element = convert_to_element(supported(tex), display="block" if display else "inline")
-    except Exception as error:  # the library raises a class of its own for each fault, and others
-        cause = re.sub(r"(?<!^)(?=[A-Z])", " ", type(error).__name__.removesuffix("Error")).lower()
-        hint = "check its TeX; write \\$ for a dollar sign that starts no formula"
-        raise Mistake(f"this formula cannot be typeset ({cause})", hint) from None
-    try:
-        respell(element)
-        return _markup(element)
+        row = Converter(display).convert(tokens)
+        math = element("math", [row] if len(row) else [], display="block" if display else "inline")
+        respell(math)
+        return markup(math)
     except RecursionError:
-        raise Mistake("this formula is nested too deeply", "give its parts names") from None
+        raise Mistake("this formula is nested too deeply", "show it in parts") from None
 
 
-def fill_holes(mathml: str, pieces: Sequence[Node]) -> str:
-    def value(hole: re.Match[str]) -> str:
-        index = ord(hole[1] or hole[2]) - _FIRST_HOLE
-        text = pieces[index].text if index < len(pieces) else ""
-        if hole[2]:
-            return escape(text)
-        tag = "mn" if NUMBER.fullmatch(text) else "mtext"
-        return f"<{tag}>{escape(text)}</{tag}>"
-
-    return _HOLE.sub(value, mathml)
-
-
-def _as_written(piece: Node) -> str:
-    return "<<" if piece.kind == "unclosed" else piece.text
-
-
-def _markup(element: "Element") -> str:
-    # The library's own serialiser leaves `<` unescaped, so `\text{<b>}` would become a tag.
-    text = (element.text or "").translate(REVEALED)
-    if element.tag in ("mi", "mo") and re.fullmatch(r"\\[A-Za-z]+", text):
-        raise Mistake(f"this formula has an unknown command, {text}", "check its spelling")
-    attributes = "".join(
-        f' {name}="{escape(unescape(value))}"'
-        for name, value in element.attrib.items()
-        if name not in _NOT_PUBLISHED
-    )
-    children = "".join(map(_markup, element))
-    return f"<{element.tag}{attributes}>{escape(text)}{children}</{element.tag}>"
+def _words(value: str, text_command: str) -> Tokens:
+    safe = (one if one.isalnum() else rf"\unicode{{{ord(one)}}}" for one in value if one != "\0")
+    return tokenize("".join(safe) if text_command else rf"\text{{{''.join(safe)}}}")

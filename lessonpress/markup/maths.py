@@ -7,6 +7,8 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
 from lessonpress import limits
+from lessonpress.markup.tex.environments import ENVIRONMENTS
+from lessonpress.markup.tex.macros import DEFINERS
 
 _CLOSERS = {"$$": "$$", "\\[": "\\]", "\\(": "\\)"}
 # A closing `$` before a digit or a placeholder starts another price.
@@ -15,27 +17,34 @@ _DOLLARS = re.compile(r"\$((?:\\text\w*\{[^{}]*\}|\\.|[^\\$`])++)\$(?!\d|<<)", r
 _LOOKS_LIKE_TEX = re.compile(
     r"[\\^_={]|^(?=.*[A-Za-z])(?:[A-Za-z](?![A-Za-z])|[-+*/<>()|,.'\d\s])+$"
 )
-_ENVIRONMENT = re.compile(
-    r"\\begin\{((?:align|equation|eqnarray|gather|multline|aligned|cases|[pbv]?matrix|array)\*?)\}"
-)
+_ENVIRONMENT = re.compile(rf"\\begin\{{((?:{'|'.join(ENVIRONMENTS)})\*?)\}}")
+_DEFINITION_LINES = 50
+_DEFINITION = re.compile(r"(\\[A-Za-z]+)\*?(?:\s*\{|\\[A-Za-z])")
 
 
 def maths_plugin(md: MarkdownIt) -> None:
     md.inline.ruler.before("escape", "maths", _inline)
     md.block.ruler.before("fence", "maths", _block, {"alt": ["paragraph"]})
+    md.block.ruler.before("fence", "definitions", _definitions)
+
+
+def formula_at(text: str, start: int, end: int) -> tuple[str, bool, int] | None:
+    """The TeX that starts here, whether it is displayed, and the position after it."""
+    end = min(end, start + limits.FORMULA_CHARACTERS)
+    found = _paired(text, start, end) or _dollars(text, start, end)
+    is_escape = found and text.startswith("\\[", start) and found[0] == found[0].strip()
+    if found and is_escape and not re.search(r"[\\^_={+<>]", found[0]):
+        return None  # `\[sic\]` is CommonMark's way to write brackets
+    return found
 
 
 def _inline(state: StateInline, silent: bool) -> bool:
     if state.src[state.pos] not in "$\\":
         return False
-    end = min(state.posMax, state.pos + limits.FORMULA_CHARACTERS)
-    found = _paired(state.src, state.pos, end) or _dollars(state.src, state.pos, end)
+    found = formula_at(state.src, state.pos, state.posMax)
     if not found:
         return False
     tex, display, after = found
-    is_escape = state.src[state.pos + 1] == "[" and state.src[state.pos] == "\\"
-    if is_escape and tex == tex.strip() and not re.search(r"[\\^_={+<>]", tex):
-        return False  # `\[sic\]` is CommonMark's way to write brackets
     if not silent:
         token = state.push("maths", "", 0)
         token.content, token.meta["display"] = tex, display
@@ -44,7 +53,6 @@ def _inline(state: StateInline, silent: bool) -> bool:
 
 
 def _paired(text: str, start: int, end: int) -> tuple[str, bool, int] | None:
-    """The TeX, whether it is displayed, and the position after it."""
     opener, closer = _delimiters(text, start, end)
     close = text.find(closer, start + len(opener), end) if opener else -1
     if close < 0:
@@ -106,6 +114,29 @@ def _block(state: StateBlock, first: int, last: int, silent: bool) -> bool:
         token = state.push("maths", "", 0)
         token.content, token.map = found[0], [first, state.line]
         token.meta["display"] = True
+    return True
+
+
+def _definitions(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    """A macro's definition on lines of its own needs no dollars, as in pandoc and Quarto."""
+    start = state.bMarks[first] + state.tShift[first]
+    found = _DEFINITION.match(state.src, start, state.eMarks[first])
+    if not found or found[1] not in DEFINERS or state.is_code_block(first):
+        return False
+    text, depth = "", 0
+    for line in range(first, min(last, first + _DEFINITION_LINES)):
+        text += (own := _line(state, line)) + "\n"
+        if not own or own.startswith(":::") or len(text) > limits.FORMULA_CHARACTERS:
+            return False
+        bare = re.sub(r"\\\W|%.*", "", own)
+        depth += bare.count("{") - bare.count("}")
+        if depth <= 0:
+            break
+    if not re.search(r"(?:\}|\\[A-Za-z]+)\s*$", bare):
+        return False  # a sentence about a definition
+    state.line = line + 1
+    token = state.push("maths", "", 0)
+    token.content, token.map, token.meta["display"] = text, [first, state.line], True
     return True
 
 

@@ -114,7 +114,7 @@ def test_prices_stay_prices_and_values_stay_text(prose):
     assert '<p>Plans cost $9 or $15, and <span class="math inline">k=3</span>.</p>' in page
     assert "<p>$9-$15</p>" in page
     assert r"Odd: *a*|$b$ &lt;i&gt; \alpha_1, and" in page
-    assert r"$p = {86.5\%} \text{ of }{\text{*a*}\vert \$\text{b}\$" in prose[0]
+    assert r"$p = {86.5\%} \text{ of }{\text{*a*}\vert\$\text{b}\$" in prose[0]
     assert page.count('class="math') == 3
 
 

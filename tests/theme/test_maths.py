@@ -28,14 +28,14 @@ def test_alphabets_alignment_lines_limits_and_brackets(reader, project):
     assert abs(first["x"] - second["x"]) < 1
     first, second = boxes(lines, "mi")
     assert second["y"] > first["y"] + first["height"]
-    expect(limits.locator("munder")).to_have_text("argmaxk")
+    expect(limits.locator("munder")).to_have_text("maxk")
     expect(matrix.locator("mrow:has(> mtable) > *")).to_have_text(["(", "123", ")"])
     expect(matrix.locator("[mathvariant=normal]")).to_have_text("d")
 
 
 def test_boxes_and_every_rule_of_an_array_are_drawn(reader, project):
-    array = r"\begin{array}{cc|c} a & b & c \\ d & e & f \\ \hline g & h & i \end{array}"
-    project.lesson(f"$$\\boxed{{x}} {array}$$")
+    rows = r"\hline a & b & c \\ d & e & f \\ \hline g & h & i \\ \hline"
+    project.lesson(rf"$$\boxed{{x}} \begin{{array}}{{|cc|c|}} {rows} \end{{array}}$$")
     project.build()
     page = reader.open(project.site)
 
@@ -43,7 +43,8 @@ def test_boxes_and_every_rule_of_an_array_are_drawn(reader, project):
         found = f"all => all.filter(one => getComputedStyle(one).border{side}Width != '0px')"
         return page.locator("math *").evaluate_all(f"{found}.map(one => one.textContent).join('')")
 
-    assert (ruled("Right"), ruled("Bottom")) == ("xbeh", "xdef")
+    sides = [ruled(side) for side in ("Left", "Right", "Top", "Bottom")]
+    assert sides == ["xadg", "xbcefhi", "xabcghi", "xghi"]
 
 
 def test_a_formula_says_what_its_tex_says(reader, project):

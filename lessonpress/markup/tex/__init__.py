@@ -1,0 +1,1 @@
+"""The TeX inside a formula: its tokens, macros and values, and the MathML that it becomes."""
