@@ -6,7 +6,15 @@ from lessonpress.cache.scraps import remembered
 from lessonpress.document import Node
 from lessonpress.markup.tex.macros import Macros, expanded
 from lessonpress.markup.tex.spellings import portable, simplest
-from lessonpress.markup.tex.tokens import FIRST_HOLE, HOLE, Tokens, check_braces, joined, tokenize
+from lessonpress.markup.tex.tokens import (
+    FIRST_HOLE,
+    HOLE,
+    Tokens,
+    check_braces,
+    joined,
+    tokenize,
+    trimmed,
+)
 from lessonpress.markup.tex.values import Value, Words, with_values
 from lessonpress.problems import Mistake
 
@@ -35,7 +43,7 @@ def fill_holes(typeset: str, pieces: Sequence[Node]) -> str:
 
 def portable_tex(pieces: Sequence[Node], words: Words) -> str:
     tex, values = _source(pieces)
-    return joined(with_values(tokenize(tex), values, words)).strip()
+    return joined(trimmed(with_values(tokenize(tex), values, words)))
 
 
 def _source(pieces: Sequence[Node]) -> tuple[str, dict[str, Value | None]]:

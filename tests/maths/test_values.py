@@ -1,7 +1,6 @@
 """A value in a formula reads as one quantity, on the page and in the notebook."""
 
-import json
-
+from support.downloads import downloaded, sources
 from support.formulas import readings
 
 from lessonpress.markup.rich_text import rich_text
@@ -42,8 +41,7 @@ def test_values_do_not_misread(project):
     project.build()
     expected = [reading for reading in RIGHT.values() for _ in range(2)]
     assert readings(project.prose()) == expected
-    cells = json.loads(next(project.site.rglob("*.ipynb")).read_bytes())["cells"]
-    prose = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown"]
+    prose = sources(downloaded(project), "markdown")
     assert readings(rich_text("\n\n".join(prose))) == expected
 
 

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from lessonpress import limits
 from lessonpress.markup.tex.environments import ENVIRONMENTS, Environment
-from lessonpress.markup.tex.tokens import LENGTH, Reader, Tokens, divided
+from lessonpress.markup.tex.tokens import LENGTH, Reader, Tokens, divided, trimmed
 from lessonpress.problems import Mistake, nearest
 
 _ALIGN = {"l": "left", "r": "right", "c": "center", "S": "right"} | dict.fromkeys("pmbX", "left")
@@ -64,7 +64,7 @@ def table(kind: Environment, body: Tokens, convert: Callable[[Tokens], Element])
         for span, own, tokens in spans + [(1, None, [])] * (width - filled):
             aligns = own.aligns if own else columns.aligns
             cell = SubElement(line, "mtd", columnalign=aligns[at % len(aligns)])
-            cell.extend(convert(_in_column(kind, at, tokens)))
+            cell.extend(convert(_in_column(kind, at, trimmed(tokens))))
             attributes = {
                 "columnspan": str(span) if span > 1 else "",
                 "data-left": own.rules.get(0) if own else columns.rules.get(0) if not at else "",
@@ -120,7 +120,7 @@ def _skip_option(reader: Reader, pattern: re.Pattern[str]) -> None:
 
 
 def _is_empty(row: _Row) -> bool:
-    return len(row.cells) == 1 and not "".join(row.cells[0] + row.tag).strip()
+    return len(row.cells) == 1 and not trimmed(row.cells[0] + row.tag)
 
 
 def _columns(written: str) -> _Columns:
@@ -152,9 +152,6 @@ def _spanning(cell: Tokens) -> tuple[int, _Columns | None, Tokens]:
 
 
 def _in_column(kind: Environment, at: int, cell: Tokens) -> Tokens:
-    while cell[-1:] == [" "]:
-        cell = cell[:-1]
-    cell = cell[cell[:1] == [" "] :]
     if cell and kind.layout == "text":
         return [r"\text", "{", *cell, "}"]
     # As in TeX, an empty group makes the sign that starts a continued line a binary one.

@@ -60,6 +60,11 @@ def joined(tokens: Iterable[str]) -> str:
     return "".join(pieces)
 
 
+def trimmed(tokens: Tokens) -> Tokens:
+    solid = [at for at, token in enumerate(tokens) if token != " "]
+    return tokens[solid[0] : solid[-1] + 1] if solid else []
+
+
 def check_braces(tokens: Tokens) -> None:
     depth = 0
     for token in tokens:

@@ -18,8 +18,9 @@ Words = Callable[[str, str], Tokens]
 
 _NUMBER = re.compile(r"([-−+]?)(\d[\d.,_]*|\.\d+)(?:[eE]([-+])0*(\d+))?(%?)")
 _TEXT = re.compile(r"\\(?:text(?!color|style)[a-z]*|[mhf]box|emph|tag)")
-_FONT = re.compile(r"\\(?:math(?:bf|rm|it|sf|tt)|boldsymbol|pmb|textcolor)")
-_UNSEEN = re.compile(r" |\\[,!]|\\(?:bf|rm|it|left|right|[bB]igg?[lr]?|[a-z]+style|color)")
+_UNSEEN = re.compile(
+    r" |\\(?:[,!]|(?:math)?(?:bf|rm|it|sf|tt)|boldsymbol|left|right|[bB]igg?[lr]?|[a-z]+style)"
+)
 _TWO_ARGUMENTS = re.compile(r"\\(?:[cdt]?(?:frac|binom)|overset|underset|stackrel)")
 _ONE_ARGUMENT = re.compile(r"[\^_]|\\(?:sqrt|boxed|[a-z]*(?:line|brace|cancel|hat)|bar|p?mod)")
 _NOT_AN_OPERAND = re.compile(r"\\(?:begin|hspace|[hv]?phantom|overset|underset|stackrel|x.*arrow)")
@@ -107,11 +108,7 @@ def _as_seen(tokens: Tokens) -> list[_Seen]:
         elif token == "$":
             within, around = around, within
             seen.append(_Seen("other"))
-        elif (
-            _UNSEEN.fullmatch(token)
-            or _FONT.fullmatch(token)
-            or (owed == [r"\tag"] and token == "*")
-        ):
+        elif _UNSEEN.fullmatch(token) or (token == "*" and owed == [r"\tag"]):
             pass
         elif token == "{":
             owner = owed.pop() if owed else ""

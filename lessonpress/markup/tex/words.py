@@ -28,7 +28,9 @@ _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”"}
 def character(token: str, reader: Reader) -> str | None:
     """What a token of text stands for, or None if it is more than a character."""
     if token in _ACCENTS:
-        letter = reader.word(token).removeprefix("\\")
+        letter = reader.word(token).replace(r"\i", "i")
+        if len(letter) > 1:
+            raise Mistake(f"the accent {token} takes one letter", "or type the accented letter")
         return unicodedata.normalize("NFC", letter + _ACCENTS[token]) if letter else token[1]
     if token == r"\unicode":
         return by_number(reader.word(token))
