@@ -5,9 +5,9 @@ That holds for `a > b`, `a - b > 0` and `not a <= b`, and not for `abs(a - b) < 
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 from math import isclose
 from typing import Any
 
@@ -42,7 +42,7 @@ class Shown:
         slack = self.step * 0.500001 * is_rounded
         for scale in (100, 1) if self.is_percent else (1, 100):
             if isclose(number * scale, exact, rel_tol=_NOISE, abs_tol=slack):
-                return self.number / scale
+                return self.number if scale == 1 else float(f"{self.number / scale:.15g}")
         return None
 
     def would_be(self, old: float, new: float, value: float) -> bool:
@@ -68,8 +68,8 @@ def check_unequals(claim: Evaluated, own: list[Shown], nearby: list[Shown]) -> N
 def check_equals(claim: Evaluated, own: list[Shown]) -> None:
     if len(own) < 2:
         return
-    counts = Counter(value for value in claim.compared().values() if isinstance(value, float))
-    for number in (number for number, count in counts.items() if count > 1):
+    floats = sorted(value for value in claim.compared().values() if isinstance(value, float))
+    for number in (one for one, other in pairwise(floats) if _same(one, other)):
         by_name: dict[tuple[str, ...], dict[float, str]] = defaultdict(dict)
         for shown, reading in _showing(number, own):
             if shown.source:
@@ -90,16 +90,12 @@ def _pairs(low: float, high: float, numbers: list[Shown]) -> Iterator[tuple[Show
     """Each two that show these numbers, and whether they read in the right order."""
     for (one, less), (other, more) in product(_showing(low, numbers), _showing(high, numbers)):
         if (one.source and one.source.expression) != (other.source and other.source.expression):
-            yield (
-                one,
-                other,
-                less < more and not (_same(less, more) and one.step > abs(less) * 1e-14),
-            )
+            yield one, other, less < more
     # Or the same sum is done with each, as in `1 - a` and `1 - b`.
     lows = [shown for shown in numbers if shown.uses(low) and not shown.uses(high)]
     highs = [shown for shown in numbers if shown.uses(high) and not shown.uses(low)]
     for one, other in product(lows, highs):
-        is_alike = other.value is not None and one.is_percent == other.is_percent
+        is_alike = other.value is not None and (one.step, one.scale) == (other.step, other.scale)
         if is_alike and one.would_be(low, high, other.value):
             yield one, other, one.number != other.number
 

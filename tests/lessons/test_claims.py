@@ -158,7 +158,7 @@ def test_in_any_place(place):
         ("<< tree_rounded >> beats << base_rounded >>", "tree > base", "0.8653 and 0.8648"),
         ("$<< tree:.3f >> > << base:.3f >>$", "tree > base", '".4f"'),
         ("<< tree:.1f >> beats << base:.1f >>", "tree > base", '".2f" gives 0.87 and 0.86'),
-        ("<< tree:.2% >> beats << base:.1f >>", "tree > base", "shows 86.53% and 0.9"),
+        ("<< tree:.4f >> beats << base:.1f >>", "tree > base", "shows 0.8653 and 0.9"),
         (
             "<< right.tree / right.of:.1% >> beats << right.base / right.of:.1% >>",
             "right.tree > right.base",
