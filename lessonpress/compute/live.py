@@ -40,6 +40,13 @@ class LiveRunner(Runner):
         changed = (entry.change(survey, own_writes=False) for entry in self._watched.values())
         return any(changed) or bool(self._schedule.outdated())
 
+    def with_readers(self, scripts: set[str]) -> set[str]:
+        """These, and each script that rests on a file that one of them wrote when it last ran."""
+        entries = self._store.entries
+        written = {name for path in scripts & entries.keys() for name in entries[path].writes}
+        readers = {path for path, entry in entries.items() if not written.isdisjoint(entry.needs)}
+        return scripts if readers <= scripts else self.with_readers(scripts | readers)
+
     def prepare(self, scripts: Sequence[Script], force: Collection[str] = ()) -> None:
         self._store.make_room()
         self._collect()

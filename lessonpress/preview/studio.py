@@ -118,7 +118,8 @@ class Studio:
 
     def _pages_of(self, built: pipeline.Built, earlier: Pages | None = None) -> Pages:
         runner = self._runner
-        return Pages(built, earlier, runner.pending, runner.held | runner.failed)
+        running, stopped = map(runner.with_readers, (runner.pending, runner.held | runner.failed))
+        return Pages(built, earlier, running, stopped)
 
     def _certain(self, unsound: pipeline.Unsound, early: list[Problem]) -> list[Problem]:
         """Its problems, less those that may only come from the results of older code."""

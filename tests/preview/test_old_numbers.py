@@ -83,3 +83,16 @@ def test_through_a_slow_script_broken_templates_and_a_stopped_preview(browser, p
         preview.process.terminate()
         expect(page.get_by_text("The preview has stopped")).to_be_visible()
         assert page.evaluate(COLOURS, "9000") == [AMBER]
+
+
+def test_a_number_from_another_scripts_file_is_old_while_that_script_runs(project, serve):
+    writer = SCRIPT + "with open('n.txt', 'w') as file: file.write('{n}')"
+    project.lesson("Text.", writer.format(n=1100))
+    project.write("n.txt", "1100")
+    project.lesson("Read << n >>.", "record('n', open('n.txt').read())", "02-two", "title: Two")
+    preview = serve()
+    preview.until(lambda: "recomputed" not in preview.shows("Read 1100.", "/trees/two/"))
+    project.lesson("Text.", writer.format(n=9000))
+    assert "Read 1100." in preview.shows("on this page are being recomputed", "/trees/two/")
+    project.write(".lessonpress/go", "")
+    preview.until(lambda: "recomputed" not in preview.shows("Read 9000.", "/trees/two/"))
