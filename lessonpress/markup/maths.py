@@ -7,7 +7,6 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
 from lessonpress import limits
-from lessonpress.markup.tex.environments import ENVIRONMENTS
 from lessonpress.markup.tex.macros import DEFINERS
 
 _CLOSERS = {"$$": "$$", "\\[": "\\]", "\\(": "\\)"}
@@ -17,7 +16,7 @@ _DOLLARS = re.compile(r"\$((?:\\text\w*\{[^{}]*\}|\\.|[^\\$`])++)\$(?!\d|<<)", r
 _LOOKS_LIKE_TEX = re.compile(
     r"[\\^_={]|^(?=.*[A-Za-z])(?:[A-Za-z](?![A-Za-z])|[-+*/<>()|,.'\d\s])+$"
 )
-_ENVIRONMENT = re.compile(rf"\\begin\{{((?:{'|'.join(ENVIRONMENTS)})\*?)\}}")
+_ENVIRONMENT = re.compile(r"\\begin\{([A-Za-z]+\*?)\}")
 _DEFINITION_LINES = 50
 _DEFINITION = re.compile(r"(\\[A-Za-z]+)\*?(?:\s*\{|\\[A-Za-z])")
 
@@ -100,11 +99,12 @@ def _block(state: StateBlock, first: int, last: int, silent: bool) -> bool:
     lines = _formula_lines(state, first, last)
     text = "\n".join(lines)
     found = _paired(text, 0, len(text))
-    if not found and not silent and lines[0].rstrip() == "$$":
+    opener, closer = _delimiters(lines[0], 0, len(lines[0]))
+    if not found and not silent and (lines[0].rstrip() == "$$" or _starts_tex(lines[0], opener)):
         state.env["notes"].add(
             first + 1,
             "this formula is not closed",
-            "end it with $$, with no empty line inside and within "
+            f"end it with {closer}, with no empty line inside and within "
             f"{limits.FORMULA_CHARACTERS:,} characters",
         )
     if not found or text[found[2] :].strip():
@@ -115,6 +115,12 @@ def _block(state: StateBlock, first: int, last: int, silent: bool) -> bool:
         token.content, token.map = found[0], [first, state.line]
         token.meta["display"] = True
     return True
+
+
+def _starts_tex(line: str, opener: str) -> bool:
+    """Prose may start with `$$` or `\\[` too, but not with a command after it."""
+    is_environment = opener.startswith("\\begin") and not re.search("[a-z]{3} [a-z]{3}", line)
+    return is_environment or bool(opener and re.match(r"\s*\\[A-Za-z]{2}", line[len(opener) :]))
 
 
 def _definitions(state: StateBlock, first: int, last: int, silent: bool) -> bool:

@@ -77,6 +77,21 @@ def test_what_cannot_be_typeset_stops_the_build_at_its_line(project):
         assert words in " ".join(problems[str(4 + 2 * index)].split())
 
 
+def test_an_environment_without_dollars_is_never_printed_as_text(project):
+    project.lesson(r"""
+        \begin{align}
+        a &= b
+
+        \begin{CD} a \end{CD}
+
+        \begin{align} starts some aligned lines.
+    """)
+    printed = " ".join(project.fails().split())
+    assert "one.md:4: this formula is not closed" in printed
+    assert 'one.md:7: this formula has an unknown environment, "CD"' in printed
+    assert "one.md:9" not in printed
+
+
 def test_a_frame_that_pandas_writes_as_latex_is_a_table():
     columns = pd.MultiIndex.from_tuples([("score", "a_b"), ("score", "%")])
     latex = pd.DataFrame([[1, 2]], index=["x & y"], columns=columns).to_latex(escape=True)
