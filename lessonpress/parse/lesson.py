@@ -72,20 +72,25 @@ def _front_matter(text: str, notes: Notes) -> tuple[FrontMatter, dict[str, int],
     settings = text[opening.end() : closing.start()]
     before = len(notes.problems)
     front, lines = read_settings(settings, FrontMatter, notes, first_line)
-    is_sound = len(notes.problems) == before
-    for index, line in enumerate(settings.split("\n")):
-        if is_sound and (key := private_setting(line)) and key not in lines:
-            is_indented = line[:1].isspace()
-            cause = "is indented" if is_indented else "is inside quotes"
-            message = f'"{key}" {cause}, so it is read as part of the setting above it'
-            hint = "remove the indent" if is_indented else "close the quotes on the line above"
-            notes.add(first_line + index, message, hint)
+    if len(notes.problems) == before:
+        _check_none_swallowed(settings, lines, first_line, notes)
     texts = {"title": [front.title], "summary": [front.summary], "objectives": front.objectives}
     for key, values in texts.items():
         for value in values:
             check_text(value, lines.get(key, 1), notes)
     front = replace(front, title=" ".join(front.title.split()))
     return front, lines, "\n" * text.count("\n", 0, closing.end()) + text[closing.end() :]
+
+
+def _check_none_swallowed(settings: str, read: dict[str, int], first: int, notes: Notes) -> None:
+    """YAML can take `access: pro` for the last words of a summary."""
+    for line, written in enumerate(settings.split("\n"), first):
+        is_plain = "#" not in written and not written.rstrip().endswith(("'", '"'))
+        ending = " ".join(written.split()[-2:]) if is_plain else ""
+        key = private_setting(written) or private_setting(ending)
+        if key and key not in read:
+            hint = "give it a line of its own, with no indent, and close any quotes above it"
+            notes.add(line, f'"{key}" is read as part of the setting above it', hint)
 
 
 def _without_repeated_title(nodes: tuple[Node, ...], title: str) -> tuple[Node, ...]:

@@ -21,7 +21,6 @@ TAG_SPELLINGS = ["{Name}", "{NAME}", " {name}", "{name}s", "{name}-only", "for_{
 
 
 def _line(chance, lines, pattern):
-    """One of the lines that match, or else any."""
     found = [n for n, line in enumerate(lines) if re.match(pattern, line)]
     return chance.choice(found) if found else None
 
@@ -120,6 +119,27 @@ def merge_conflict(chance, lines, n):
     closers = [":::"] * chance.randint(0, 1)
     conflict = ["<<<<<<< HEAD", *sides[0], *closers, "=======", *sides[1], ">>>>>>> free"]
     lines[n : n + len(ours)] = conflict
+
+
+@_at("# %%")
+def lose_cell_start(chance, lines, n):
+    lines[n] = chance.choice(["", "# %", "# % %", "%%", "    # %%", "# In[ ]:"])
+
+
+@_at("access")
+def mistype_setting(chance, lines, n):
+    forms = ["Access: pro", "access: Pro", "acess: pro", "access:pro", "access = pro", "pro: true"]
+    lines[n] = chance.choice([*forms, "access: 'pro'", "access: paid", "access: pro # for now"])
+
+
+@_at("access")
+def misplace_setting(chance, lines, n):
+    """Under another setting, joined to it, or below the front matter."""
+    above = chance.choice(["  ", "\t", "- ", "---\n", "---\n\n", "\n", "...\n"])
+    if chance.random() < 0.2:
+        lines[n - 1 : n + 1] = [f"{lines[n - 1]} {lines[n]}"]
+    else:
+        lines[n] = above + lines[n]
 
 
 IN_LINES = [

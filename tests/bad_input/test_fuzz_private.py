@@ -9,7 +9,7 @@ from random import Random
 import pytest
 from bad_input import slips
 from bad_input.lessons import Writer
-from bad_input.pieces import RECORDS, check_private
+from bad_input.pieces import PAID, RECORDS, check_private
 from bad_input.press import compiled, press
 from support.notebook import notebook
 
@@ -29,14 +29,18 @@ def markdown_lesson(chance, folder, damaged):
 
     blocks = [gap.join(map(text, block)) for block in Writer(chance).blocks(with_code=True)]
     lines = "\n\n".join(blocks).split("\n")
-    if damaged:
+    if damaged and script and chance.random() < 0.1:
+        slips.lose_cell_start(chance, script)
+    elif damaged:
         if pasted := chance.random() < 0.3:
             slips.paste(chance, lines, chance.choice(blocks).split("\n"))
         for slip in slips.line_slips(chance)[pasted:]:
             slip(chance, lines)
     body, code = "\n".join(lines), "\n".join(script)
     cells = compiled(folder, "lessons_compute/trees/01-one.py", code)
-    return body, press(body, RECORDS, cells, FRONT, root=folder)
+    if cells is None:
+        return body, None
+    return f"{body}\n{code}", press(body, RECORDS, cells, FRONT, root=folder)
 
 
 def notebook_lesson(chance, folder, damaged):
@@ -100,3 +104,12 @@ def test_no_slip_publishes_a_private_word(lesson, tmp_path):
             checked += 1
     print(f"{checked} of {LESSONS} reached the leak check")
     assert checked > LESSONS / 3
+
+
+def test_no_slip_in_the_front_matter_frees_a_paid_lesson():
+    others = ["minutes: 5", "summary: >\n  Some words", "objectives:\n- Count", "summary: Words"]
+    for seed in range(LESSONS // 3):
+        chance = Random(seed)
+        lines = ["title: One", chance.choice(others), "access: pro"]
+        chance.choice([slips.mistype_setting, slips.misplace_setting])(chance, lines)
+        check_private(press(PAID, front="\n".join(lines)), lines)

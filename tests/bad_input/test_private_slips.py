@@ -104,7 +104,7 @@ def test_refused_in_a_notebook(text, told):
 @pytest.mark.parametrize(
     ("front", "told"),
     [
-        ("title: A\nsummary: 'It works\naccess: pro\nminutes: 5'", '"access" is inside quotes'),
+        ("title: A\nsummary: 'It works\naccess: pro\nminutes: 5'", '"access" is read as part'),
         ("title: A\nobjectives:\n- Count\n- access: pro", "YAML finds a list or a key"),
         ("title: A\n---\n- draft: true", '"draft" is below the front matter'),
     ],
