@@ -32,11 +32,16 @@ def first_unpaired(tokens: Sequence[Token]) -> int:
     return 0
 
 
-def shows_markdown(fence: Token) -> bool:
-    """It says so, or has no language and begins with a `:::` line or is long enough to quote."""
-    language = _language(fence)
-    is_example = fence.content.lstrip(" ").startswith(":::") or len(fence.markup) > 3
-    return language in _MARKDOWN or (language in _PLAIN and is_example)
+def why_not_an_example(fence: Token, unpaired: int, notes: Notes) -> str:
+    """A hint, unless the fence is plainly there to show the `:::` lines that it holds."""
+    if unpaired:
+        place = notes.origin.problem(unpaired, "").place
+        return f"a code fence at or before {place} seems to have lost its other end"
+    language, lines = _language(fence), fence.content.removesuffix("\n").split("\n")
+    is_one_block = all(line.lstrip().startswith(":::") for line in (lines[0], lines[-1]))
+    if language in _MARKDOWN or (language in _PLAIN and (is_one_block or len(fence.markup) > 3)):
+        return ""
+    return 'close the code fence above it; to show a block, mark the fence "markdown"'
 
 
 def check_merged(text: str, tokens: Sequence[Token], notes: Notes) -> None:

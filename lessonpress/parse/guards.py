@@ -9,7 +9,7 @@ from lessonpress.blocks import BLOCKS
 from lessonpress.cells.privacy import private_setting
 from lessonpress.document import Node, walk
 from lessonpress.notes import Notes
-from lessonpress.parse.fences import first_unpaired, shows_markdown
+from lessonpress.parse.fences import first_unpaired, why_not_an_example
 
 _PRIVATE = re.compile(r"(?:(?<![\w:])::|:::|：：)[^\S\n]*[{.]*(pro|instructor)(?![^\W_])", re.I)
 _KEYS = re.compile(r"(?:ccess|raft|CCESS|RAFT)[^\S\n]*:")  # spares most lessons a look at each line
@@ -54,14 +54,13 @@ def check_private_lines(text: str, tokens: Sequence[Token], notes: Notes) -> Non
                 "give it three colons and a line of its own, not indented, after an empty line "
                 "and outside HTML or an unclosed fence; to mention it, put it in `backticks`"
             )
-        elif unpaired:
-            place = notes.origin.problem(unpaired, "").place
-            hint = f"a code fence at or before {place} seems to have lost its other end"
-        elif shows_markdown(fence) or line[: found.start()].strip(" \t>-*:"):
+        elif not unpaired and line[: found.start()].strip(" \t>-*:"):
             continue  # mid-line, it is a part of the code
         else:
-            hint = f'close the code fence above it; to show "{name}", mark the fence "markdown"'
-        notes.add(index + 1, f'"{name}" would be published as text here, with all after it', hint)
+            hint = why_not_an_example(fence, unpaired, notes)
+        if hint:
+            message = f'"{name}" would be published as text here, with all after it'
+            notes.add(index + 1, message, hint)
 
 
 def check_stray_settings(text: str, tokens: Sequence[Token], notes: Notes) -> None:
@@ -101,17 +100,21 @@ def check_comments(text: str, tokens: Sequence[Token], notes: Notes) -> None:
 
 def check_lost_markers(tokens: Sequence[Token], notes: Notes) -> None:
     """With an opening line lost, its `:::` would end the section around it too soon."""
-    has_sections = any(map(opens_private, tokens))
+    has_sections, unpaired = any(map(opens_private, tokens)), first_unpaired(tokens)
     for token in tokens:
         if token.type == "inline" and has_sections and ":::" in token.content:
             found = _IN_TEXT.search(CODE_SPAN.sub("code", token.content))
             where = "is read as a part of the text"
             hint = "give it a line of its own, not indented; to mention it, use `backticks`"
+        elif token.type == "fence" and (has_sections or unpaired) and ":::" in token.content:
+            hint = why_not_an_example(token, unpaired, notes)
+            found = _MARKER.search(f"\n{token.content}") if hint else None
+            where = "is inside a code fence"
         elif token.type == "html_block" and not _VERBATIM.match(token.content):
             found = _MARKER.search(token.content)
             where, hint = "is part of the HTML above it", "put an empty line before it"
         elif token.type == "code_block" and not token.markup:
-            found = _MARKER.match(token.content)
+            found = _MARKER.search(token.content)
             where = "is indented so far that it is code"
             hint = "blocks nest with no indent; to show one as code, put it in a fence"
         else:

@@ -97,7 +97,7 @@ def test_a_slip_in_the_front_matter_is_named(front, line, said):
         ("## A {#lp-main}", 4, "the theme's"),
         (f"[a]({'a' * 300})", 4, "no page or file"),
         ("<< '\\ud800' >> << a '\\ud800' >>", 4, "cannot read"),
-        ("<< __len >> << {1: 2} >>", 4, "more than a placeholder can do"),
+        ("<< __len >> << {1, 2} >>", 4, "more than a placeholder can do"),
         ('::: quiz answer="10**300"\nHow many?\n:::', 4, "too large"),
         (f"::: exercise minutes={'9' * 30}\n:::", 4, "too large"),
     ],

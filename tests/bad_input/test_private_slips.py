@@ -31,6 +31,9 @@ def test_an_open_fence_cannot_swallow_a_section(opening, name, later):
     [
         ("```python\nx = 1\n\n::: pro\nKey\n:::\n\ny = 2\n```", ':7: "::: pro" would be'),
         ("```\nx = 1\n\n::: pro\nKey\n:::\n\ny = 2\n```", 'mark the fence "markdown"'),
+        ("```\n::: pro\nKey\n:::\noutput\n```", ':5: "::: pro" would be'),
+        ("::: pro\n```python\n::: cell a\n:::\n```\n:::", ':6: this "::: cell" is inside a'),
+        ("Text\n\n    Key\n    :::", ':7: this ":::" is indented'),
         ("::: note\nText :::\n\n::: pro\n:::\nKey\n:::", ':5: this ":::" is read as a part'),
         ("::: note instructor\nKey\n:::", ':4: "::: note instructor" hides nothing'),
         ("::: note pro\nKey\n:::", 'open a section with "::: pro"'),
