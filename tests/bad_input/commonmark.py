@@ -13,6 +13,7 @@ from lessonpress.render.renderers import RENDERERS
 from lessonpress.resolve.cards import make_card
 from lessonpress.results import Results
 from lessonpress.scope import Scope
+from lessonpress.settings import FrontMatter
 from lessonpress.templating.fragment import Fragment
 
 BLOCK = r"</?(?:p|li|ul|ol|blockquote|h\d|hr|pre|br|div|table|tr|td|th|thead|tbody)\b[^>]*>"
@@ -22,7 +23,7 @@ def ours(markdown):
     """The HTML and the problems. Links are taken on trust, as there is no site to lead into."""
     notes = Notes(Origin("lesson.md"))
     nodes = Scope(Results(), {}, "", notes, {}).fill(parse_markdown(markdown, notes))
-    mentions = make_card("", "", (), nodes).mentions
+    mentions = make_card(FrontMatter(""), "", "", (), nodes).mentions
     links = {link_key(mention): Destination(mention.text, outside=True) for mention in mentions}
     site = SimpleNamespace(page="", site=SimpleNamespace(edition="public"), say=None, url=None)
     page = Fragment(RENDERERS, site, Connections(links, {}, ()), None)
