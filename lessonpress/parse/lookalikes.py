@@ -74,13 +74,14 @@ def _check_options(tokens: Sequence[Token], notes: Notes) -> None:
 
     for token in tokens:
         first = token.map[0] + 1 if token.map else 0
+        is_left_open = token.type == "code_block" and bool(token.markup)  # a notebook's fence
         if token.type == "fence" and token.info.lstrip().startswith("{"):
             options = heading(token.content).options
             if options.hidden or options.no_code or options.audience != "free":
                 hint = 'move the code to a cell of the script, and show it with "::: cell"'
                 notes.add(first, "a fence is shown whole, whatever its options say", hint)
-        elif token.type in ("inline", "html_block") and first:
-            for line, written in enumerate(token.content.split("\n"), first):
+        elif first and (is_left_open or token.type in ("inline", "html_block")):
+            for line, written in enumerate(token.content.split("\n"), first + is_left_open):
                 if is_option(written):
                     hint = "move it to the top of a cell; to mention it, put it in `backticks`"
                     notes.add(line, f'"{written.strip()}" is only text here', hint)

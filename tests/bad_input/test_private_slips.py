@@ -94,6 +94,7 @@ def test_published(body):
         (notebook(prose("# A"), prose("`<<<<<<< HEAD`")), "cell 2:1: this is a conflict"),
         (notebook(prose('<span style="color:red"><b><<<<<<< local</b></span>')), "a conflict"),
         (notebook(raw(f"---\ntitle: A\n{CONFLICT}\n---")), "cell 1:3: this is a conflict"),
+        (notebook(prose("```\nx\n\n#| hide\nKey")), 'cell 1:4: "#| hide" is only text'),
         (notebook(prose("# A"), access="pro"), '"access" protects nothing in a notebook'),
         (notebook(prose("# A"), lessonpress={"draft": True}), "protects nothing in a notebook"),
         (notebook(prose("```text\nx\n\n::: pro\nKey\n:::\n\n```\ny\n```")), 'cell 1:4: "::: pro"'),
