@@ -12,6 +12,7 @@ from lessonpress.cache.memo import Memo
 from lessonpress.check import check
 from lessonpress.compute import Runner
 from lessonpress.cut import cut
+from lessonpress.download.code import DownloadCode, download_code
 from lessonpress.load import Project, load
 from lessonpress.outputs import Edition, Output
 from lessonpress.parse import parse
@@ -100,11 +101,12 @@ def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Bui
         # On the idle core: pages that need no script get made, and the rest get rehearsed.
         with memo.rehearsal():
             early = resolve(parsed, runner.so_far(parsed.scripts), memo)
-            render(cut(early, edition, memo), project.templates, selling, memo)
+            render(cut(early, edition, memo), DownloadCode(), project.templates, selling, memo)
     runs = runner.run(parsed.scripts, skip=parsed.held_back)
     resolved = resolve(parsed, runs, memo)
+    code = download_code(resolved, project.scripts, runner.trial_seconds, memo)
     sections = cut(resolved, edition, memo)
-    rendered = render(sections, project.templates, selling, memo)
+    rendered = render(sections, code, project.templates, selling, memo)
     unsound = check(resolved, rendered, memo) + stray_keys(
         rendered.outputs, project, edition, vault, memo
     )

@@ -23,10 +23,10 @@ class Problem(Struct, frozen=True, order=True):
         return f"{self.path}{cell}:{self.line}"
 
     @classmethod
-    def at(cls, place: str, message: str, hint: str = "") -> "Problem":
+    def at(cls, place: str, message: str, hint: str = "", detail: str = "") -> "Problem":
         path, _, line = place.rpartition(":")
         path, _, cell = path.partition(":cell ")
-        return cls(path, int(line), message, hint, cell=int(cell or 0))
+        return cls(path, int(line), message, hint, detail, int(cell or 0))
 
     def __str__(self) -> str:
         return f"{self.place}: {self.message}"

@@ -8,9 +8,6 @@ from lessonpress.cache.blobs import Blob
 from lessonpress.document import Audience
 from lessonpress.problems import Problem
 
-# The generators that a whole script shares. Messages quote these names.
-PYTHON_RANDOM, NUMPY_RANDOM = "Python's random numbers", "NumPy's random numbers"
-
 
 class Script(Struct, frozen=True):
     """A `.py` or `.ipynb` file to run."""
@@ -86,7 +83,6 @@ class Cell(Struct, frozen=True):
     options: CellOptions = CellOptions()
     outputs: tuple[CellOutput, ...] = ()
     caption_line: int = 0  # in the script; in a notebook, within the cell
-    draws: tuple[str, ...] = ()  # the random generators that it moved on, by name
 
 
 class Results(Struct, frozen=True):
@@ -94,6 +90,9 @@ class Results(Struct, frozen=True):
     figures: dict[str, Figure] = {}
     cells: tuple[Cell, ...] = ()
     layout: str = ""  # of the notebook that the places refer to; see `source.layout`
+    makers: dict[str, int] = {}  # the cell that made each "record KEY" and "figure NAME"
+    warnings: tuple[Problem, ...] = ()  # for every build to repeat
+    advice: tuple[Problem, ...] = ()  # for `lessonpress check`
 
 
 class Glimpses(Struct, frozen=True):
@@ -116,3 +115,5 @@ class Run(Struct, frozen=True):
     reads: tuple[str, ...] = ()  # the project's helpers and data that it was seen to read
     glimpses: Glimpses = Glimpses()
     touches: Touches = {}
+    portable: bool = True  # all its reads were seen, and it does not mind where the project is
+    outside: tuple[str, ...] = ()  # the files that it read outside the project

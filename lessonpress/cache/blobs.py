@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from threading import get_ident
 from typing import TypeVar
 
 from msgspec import Struct, msgpack
@@ -30,7 +31,7 @@ def digest(data: bytes) -> str:
 
 def replace_file(path: Path, data: bytes) -> None:
     """Write so that a reader sees the old bytes or the new ones, never a part."""
-    scratch = path.with_name(f"{path.name}.{os.getpid()}.tmp")
+    scratch = path.with_name(f"{path.name}.{os.getpid()}-{get_ident()}.tmp")
     scratch.write_bytes(data)
     if sys.platform == "win32":  # which refuses while another process is reading the old file
         for _ in range(50):

@@ -43,12 +43,17 @@ class Memo:
         self._used: dict[bytes, Any] = {}
         self._used_before: dict[bytes, Any] = {}  # spares a long-lived memo from decoding again
 
-    def map(self, step: Callable[[J, Shelf], R], jobs: Iterable[J], kind: type[R]) -> list[R]:
-        """`step(job, shelf)` for each job, computed only where it is not remembered."""
-        salt = engine_stamp() + f"{step.__module__}.{step.__name__}".encode()
-        keyed = [(sha256(salt + msgpack.encode(job)).digest(), job) for job in jobs]
+    def map(
+        self, step: Callable[[J, Shelf], R], jobs: Iterable[J], kind: type[R], waits: bool = False
+    ) -> list[R]:
+        """`step(job, shelf)` for each job, computed only where it is not remembered.
+
+        A step that `waits` for other processes takes its jobs side by side, however few they are.
+        """
+        keyed = _keyed(step, jobs)
         missing = {key: job for key, job in keyed if key not in self._entries}
-        self._entries.update(zip(missing, self._compute(step, [*missing.values()]), strict=True))
+        made = self._compute(step, [*missing.values()], waits)
+        self._entries.update(zip(missing, made, strict=True))
         decode = msgpack.Decoder(kind).decode
         for key, _ in keyed:
             if key not in self._used:
@@ -57,6 +62,11 @@ class Memo:
 
     def call(self, step: Callable[[J, Shelf], R], job: J, kind: type[R]) -> R:
         return self.map(step, [job], kind)[0]
+
+    def forget(self, step: Callable[[J, Shelf], R], jobs: Iterable[J]) -> None:
+        for key, _ in _keyed(step, jobs):
+            self._entries.pop(key, None)
+            self._used.pop(key, None)
 
     @contextmanager
     def session(self, whole: bool = True) -> Iterator[None]:
@@ -86,8 +96,15 @@ class Memo:
         yield
         self._used = used
 
-    def _compute(self, step: Callable[[J, Shelf], R], jobs: Sequence[J]) -> Iterable[_Entry]:
+    def _compute(
+        self, step: Callable[[J, Shelf], R], jobs: Sequence[J], waits: bool
+    ) -> Iterable[_Entry]:
         run = partial(_run, step, self.root, self.shelf.folder)
+        if waits and len(jobs) > 1:
+            from multiprocessing.pool import ThreadPool  # whose threads do not hold up Ctrl-C
+
+            with ThreadPool(self.workers) as pool:
+                return pool.map(run, jobs, chunksize=1)
         if self.workers == 1 or len(jobs) < _WORTH_WORKERS:
             return map(run, jobs)
         from lessonpress.cache.workers import spread
@@ -100,6 +117,11 @@ class Memo:
         blobs = self.root / self.shelf.folder
         for name in set(os.listdir(blobs)) - live:  # noqa: PTH208 (a Path for each is slow)
             (blobs / name).unlink()
+
+
+def _keyed(step: Callable[[J, Shelf], R], jobs: Iterable[J]) -> list[tuple[bytes, J]]:
+    salt = engine_stamp() + f"{step.__module__}.{step.__name__}".encode()
+    return [(sha256(salt + msgpack.encode(job)).digest(), job) for job in jobs]
 
 
 def _run(step: Callable[[J, Shelf], R], root: Path, folder: str, job: J) -> _Entry:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from lessonpress.cli.press import script_options, workshop
+from lessonpress.cli.press import script_options, show_warnings, workshop
 
 _HOW_TO_SELL = "Paid sections are left out. To sell them: lessonpress keys new 100 --out keys.txt"
 
@@ -50,6 +50,7 @@ def build(
     with workshop(root, edition, jobs, time_limit) as (memo, runner):
         request = pipeline.Request(edition, folder, free_only, force, forget_keys)
         built = pipeline.build(request, memo, runner, reporter())
+    show_warnings(built.resolved, root)
     show_moved(built.moved)
     if built.left_out and not free_only:
         click.echo(_HOW_TO_SELL)

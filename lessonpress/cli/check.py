@@ -15,16 +15,17 @@ def check(strict: bool, repeat: bool, free_only: bool, jobs: int, time_limit: fl
     from lessonpress import pipeline
     from lessonpress.cli.terminal import Reporter, count, reporter, show_moved
     from lessonpress.load.root import find_root
-    from lessonpress.proofread.advice import advise, unsilenced
+    from lessonpress.proofread.advice import advise
     from lessonpress.proofread.hosting import hosting_advice
     from lessonpress.proofread.repeat import unrepeatable
+    from lessonpress.proofread.silencing import unsilenced
 
     request = pipeline.Request(free_only=free_only)
     with workshop(find_root(), request.edition, jobs, time_limit) as (memo, runner):
         built, advice = pipeline.build_and(advise, request, memo, runner, reporter())
-        advice += unsilenced(hosting_advice(built.resolved, built.outputs, memo.root), memo.shelf)
+        advice += unsilenced(hosting_advice(built.resolved, built.outputs, memo.root), memo.root)
         if repeat:
-            advice += unsilenced(unrepeatable(built.resolved, runner, memo.shelf), memo.shelf)
+            advice += unsilenced(unrepeatable(built.resolved, runner, memo.shelf), memo.root)
     show_moved(built.moved)
     Reporter("error" if strict else "warning")(advice)
     found = count(len(advice), "piece") + " of advice" if advice else "no advice"

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from lessonpress.cache.memo import Memo
     from lessonpress.compute import Runner
     from lessonpress.outputs import Edition
+    from lessonpress.resolve import Resolved
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -49,6 +50,20 @@ def workshop(
     from lessonpress.cache.memo import Memo
     from lessonpress.compute import Runner
     from lessonpress.compute.progress import Progress
+    from lessonpress.pipeline import Unsound
 
     with Runner(root, jobs, Progress(), time_limit) as runner:
-        yield Memo(root, edition, jobs), runner
+        try:
+            yield Memo(root, edition, jobs), runner
+        except Unsound as unsound:  # a warning may explain a false claim
+            show_warnings(unsound.built.resolved, root)
+            raise
+
+
+def show_warnings(resolved: "Resolved", root: Path) -> None:
+    """Those that the scripts gave, whether they ran in this build or an earlier one."""
+    if warnings := [warning for lesson in resolved.lessons for warning in lesson.warnings]:
+        from lessonpress.cli.terminal import Reporter
+        from lessonpress.proofread.silencing import unsilenced
+
+        Reporter("warning")(unsilenced(warnings, root))

@@ -20,6 +20,7 @@ class LiveRunner(Runner):
         """`wake` is called, from another thread, when a script has ended: build again then."""
         super().__init__(root, jobs, listener, time_limit)
         self._schedule.on_end = wake
+        self.trial_seconds = 0  # prose would wait for a trial
         # The scripts whose result in the last build is not that of their present code and data.
         self.pending: set[str] = set()
         self.held: set[str] = set()  # not started, because the lesson has a mistake

@@ -52,6 +52,7 @@ def outcome(job: Job, ended: Ended, answer: Answer, settled: Settlement, root: P
         script=job.script.path,
         writes=settled.left(),
         needs=frozenset(settled.needs),
+        outside=settled.outside(),
     )
     moved = settled.moved if folder.is_dir() else "the cache"
     return Outcome(entry, "\n".join(filter(None, remarks)), moved, settled.parent_outdated)

@@ -23,6 +23,11 @@ def renumbered(entry: Entry, layout: str, shelf: Shelf) -> Entry:
 
     records = {key: replace(one, place=moved(one.place)) for key, one in results.records.items()}
     figures = {key: replace(one, place=moved(one.place)) for key, one in results.figures.items()}
-    blob = shelf.store(replace(results, records=records, figures=figures, layout=layout))
+    warnings, advice = (
+        tuple(replace(one, cell=numbers.get(one.cell, 0)) for one in remarks)
+        for remarks in (results.warnings, results.advice)
+    )
+    results = replace(results, records=records, figures=figures, warnings=warnings, advice=advice)
+    blob = shelf.store(replace(results, layout=layout))
     blobs = [name for name in entry.blobs if name != entry.results.digest]
     return replace(entry, results=blob, blobs=[*blobs, blob.digest], layout=layout)

@@ -29,6 +29,7 @@ class Runner:
     def __init__(self, root: Path, jobs: int, listener: Listener, time_limit: float = 600) -> None:
         self.root, self._jobs = root.resolve(), jobs
         self._listener, self._time_limit = listener, time_limit
+        self.trial_seconds = time_limit  # for each trial run of a notebook download
         self._store = Store(self.root)
         self._prepared = False
         self.is_importing = False  # after `prepare`: no script can start for a moment

@@ -34,6 +34,7 @@ class Settlement:
         self._facts: dict[tuple[str, str], str] = {}
         self._reads: set[str] = set()
         self._looks = {(kind, name) for kind, name, _ in journal if kind in ("seen", "listing")}
+        self._outside = {name for kind, name, _ in journal if kind == "outside"}
         self._cell = 0
         self._touches: dict[str, list[int | str]] = defaultdict(list)
         self._made: set[str] = set()  # up to the line in hand
@@ -55,6 +56,12 @@ class Settlement:
         """The project's files that were opened, other than the script, which a pool reads too."""
         inside = (name for name in self._reads if not os.path.isabs(name))
         return tuple(sorted(name for name in inside if ("code", name) not in self._facts))
+
+    def outside(self) -> tuple[str, ...]:
+        """The files that were opened outside the project, other than installed code."""
+        installed = tuple(os.path.join(folder, "") for folder in self._territory.search)
+        read = (name for name in self._reads & self._outside if not name.startswith(installed))
+        return tuple(sorted(read))
 
     def glimpses(self) -> Glimpses:
         def inputs(names: Iterable[str]) -> tuple[str, ...]:

@@ -41,9 +41,12 @@ class Entry(Struct, frozen=True):
     # By their real names: how it left each file that it wrote, and the files that it rests on.
     writes: dict[str, str] = {}
     needs: frozenset[str] = frozenset()
+    outside: tuple[str, ...] = ()
 
     def run(self) -> Run:
-        return Run(self.results, self.problems, self.reads, self.glimpses, self.touches)
+        portable = not (self.always or any(fact.kind == "place" for fact in self.facts))
+        seen = self.reads, self.glimpses, self.touches
+        return Run(self.results, self.problems, *seen, portable, self.outside)
 
     def change(self, survey: Survey, own_writes: bool = True) -> str:
         """The first thing that is not as it was, or nothing."""

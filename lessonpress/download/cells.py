@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Collection
 
 from msgspec import Struct
 
@@ -75,7 +76,7 @@ def _unguarded(
     return lines, statements
 
 
-def runnable(cells: list[ScriptCell], left_out: set[int]) -> str:
+def runnable(cells: list[ScriptCell], left_out: Collection[int]) -> str:
     """The code of cells that one statement spans, or of a single cell."""
     sources = [
         f"{_indentation(cell.written.source)}pass"

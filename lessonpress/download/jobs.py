@@ -11,12 +11,33 @@ from lessonpress.references import Connections
 from lessonpress.results import Script, Touches
 from lessonpress.site import Site
 
+# Why a cell is kept from readers. A "private" one never goes. The others go if later cells need
+# them: an "answer", and one whose only results are values that instructor sections have "quoted".
+Held = Literal["private", "answer", "quoted"]
 
-class CodeJob(Struct, frozen=True, gc=False):
+
+class PlacingJob(Struct, frozen=True, gc=False):
     """The one job that sees instructor sections, in order to leave their code behind."""
 
     origin: Origin
     body: Blob
+    asked: Blob | None
+    script: Script
+    results: Blob
+    paid: bool
+
+
+class Placement(Struct, frozen=True, gc=False):
+    held: dict[int, Held]
+    folded: tuple[int, ...]
+    problems: tuple[Problem, ...]
+
+
+class CodeJob(Struct, frozen=True, gc=False):
+    """It holds no prose, as it may run the script."""
+
+    held: dict[int, Held]
+    folded: tuple[int, ...]
     script: Script
     source: Blob  # the script's
     results: Blob
@@ -25,6 +46,9 @@ class CodeJob(Struct, frozen=True, gc=False):
     probed: tuple[Blob, ...]
     listed: tuple[Blob, ...]
     touches: Touches
+    portable: bool
+    shared: tuple[Blob, ...]  # unless it is portable, all that `share` lists
+    time_limit: float  # for each trial; with 0 there is none
 
 
 class Code(Struct, frozen=True):

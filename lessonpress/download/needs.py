@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 from collections.abc import Collection, Iterable, Sequence
+from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from lessonpress.cache.blobs import Blob, Shelf
@@ -23,8 +24,9 @@ _BY_WORD = {
 _BY_SUFFIX = {".xlsx": "openpyxl", ".xls": "xlrd", ".parquet": "pyarrow", ".feather": "pyarrow"}
 _SUFFIXED = re.compile(r".*\.\w+")
 _FOLDER = re.compile(r"(\./)?[\w-]{1,40}(/[\w-]{1,40}){0,5}")
+_WORD = re.compile(r"[\w.*-]+")
 _CACHING = {"cache", "lru_cache"}
-_NOT_NEEDED = ("matplotlibrc",)  # it changes only how figures look
+FIGURE_SETTINGS = "matplotlibrc"  # it changes only how figures look, so it stays behind
 
 
 class Mentions:
@@ -64,6 +66,12 @@ class Mentions:
         spellings = (file.name, file.stem) if self.words & _CACHING else (file.name,)
         return not self.path_parts.isdisjoint(spellings) or (file.suffix == ".py" and imported)
 
+    def spells(self, path: str) -> bool:
+        """Whether a word of some string is this file's name, or a pattern such as `*.csv`."""
+        name = PurePosixPath(path).name
+        words = {word for part in self.path_parts for word in (part, *_WORD.findall(part))}
+        return any(fnmatchcase(name, word) for word in words if _SUFFIXED.fullmatch(word))
+
     def _add_file(self, text: str) -> None:
         folder, _, name = text.replace("\\", "/").rpartition("/")
         self.path_parts.update([*folder.split("/"), name])
@@ -71,12 +79,14 @@ class Mentions:
             self.folders.add(folder)
 
 
-def find_needs(job: CodeJob, kept: Mentions, absent: set[int], shelf: Shelf) -> Needs:
+def find_needs(job: CodeJob, kept: Mentions, absent: Collection[int], shelf: Shelf) -> Needs:
     """What only the `absent` cells touched stays behind. `kept` gains the helpers that go."""
     reads, behind = _reads(job, absent, kept, shelf)
     probed = [one for one in job.probed if one.path not in behind]
     files = (*reads, *(one for one in probed if one.digest not in NO_CONTENT))
-    files = tuple(file for file in files if file.path not in _NOT_NEEDED)
+    # Where reads cannot be seen, as in SQL or a command, a shared file goes if the code names it.
+    files += tuple(one for one in job.shared if one.path not in behind and kept.spells(one.path))
+    files = tuple(file for file in dict.fromkeys(files) if file.path != FIGURE_SETTINGS)
     spelt = kept.path_parts | {*PurePosixPath(job.script.path).parts, "."}
     folders = [one.path for one in probed if one.digest == FOLDER and one.path != "."]
     named = tuple(path for path in folders if spelt.issuperset(path.split("/")))
@@ -103,7 +113,7 @@ def _listed(listed: Sequence[Blob], behind: set[str], kept: Listings) -> list[Bl
 
 
 def _reads(
-    job: CodeJob, absent: set[int], kept: Mentions, shelf: Shelf
+    job: CodeJob, absent: Collection[int], kept: Mentions, shelf: Shelf
 ) -> tuple[list[Blob], set[str]]:
     """The files that were read and go, and every path that stays behind.
 
@@ -130,7 +140,7 @@ def _reads(
         behind = _behind(job.touches, absent, going)
 
 
-def _behind(touches: Touches, absent: set[int], going: Collection[str]) -> set[str]:
+def _behind(touches: Touches, absent: Collection[int], going: Collection[str]) -> set[str]:
     """The paths that no kept cell touched, and no helper that goes."""
     return {
         path

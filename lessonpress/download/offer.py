@@ -5,7 +5,7 @@ from urllib.parse import quote, unquote, urlsplit
 from msgspec import Struct
 
 from lessonpress.cut import Cut
-from lessonpress.resolve import Lesson
+from lessonpress.resolve import Lesson, Resolved
 
 
 class Offer(Struct, frozen=True, gc=False):
@@ -15,14 +15,19 @@ class Offer(Struct, frozen=True, gc=False):
 
 
 def offer(lesson: Lesson, cut: Cut) -> Offer | None:
-    wanted, files = lesson.front.download, lesson.files
-    if wanted is None:
-        wanted = cut.resolved.courses[files.course].download
-    if not wanted or (lesson.run and not lesson.run.results):
+    files = lesson.files
+    if not has_download(lesson, cut.resolved):
         return None
     path, hosted = f"{files.name}/{files.slug}.ipynb", cut.resolved.site.colab
     colab = _colab(hosted, path) if hosted and not is_paid(lesson) else ""
     return Offer(path, is_paid(lesson) and cut.edition == "public", colab)
+
+
+def has_download(lesson: Lesson, resolved: Resolved) -> bool:
+    wanted = lesson.front.download
+    if wanted is None:
+        wanted = resolved.courses[lesson.files.course].download
+    return wanted and not (lesson.run and not lesson.run.results)
 
 
 def is_paid(lesson: Lesson) -> bool:

@@ -93,7 +93,7 @@ def _too_large(job: PackingJob, carried: dict[str, bytes]) -> tuple[str, str]:
 def _stand_ins(with_trees: bool) -> dict[str, bytes]:
     ours, scripts = _ENGINE / "download" / _PACKAGE, _ENGINE / "script"
     sources = {path.relative_to(ours): path for path in ours.glob("*.py")}
-    for pattern in ("plain.py", "trees/*.py")[: 1 + with_trees]:
+    for pattern in ("imports.py", "seeding.py", "plain.py", *["trees/*.py"] * with_trees):
         sources |= {path.relative_to(scripts): path for path in scripts.glob(pattern)}
     files = {
         f"{_PACKAGE}/{name.as_posix()}": _IMPORT.sub(

@@ -1,98 +1,123 @@
-"""Chooses the cells that readers get: none that is the instructor's, and no answer."""
+"""Chooses the cells that readers get: none that is the instructor's, and as few answers as it can.
 
+Whether the other cells can do without those is found by running them; see `trial`.
+"""
+
+import ast
 import re
-from collections.abc import Iterable, Iterator
-from typing import Literal
+from collections.abc import Callable, Collection
+from functools import cache
 
 from lessonpress.cache.blobs import Shelf
-from lessonpress.document import Node
-from lessonpress.download.borrowing import borrowed
 from lessonpress.download.cells import ScriptCell, runnable, script_cells, syntax
-from lessonpress.download.jobs import Code, CodeJob, Selection
-from lessonpress.download.names import SHARED_RANDOM
+from lessonpress.download.jobs import Code, CodeJob, Needs, Selection
 from lessonpress.download.needs import Mentions, find_needs
-from lessonpress.problems import Problem
+from lessonpress.download.trial import Difference, Trial, try_download
+from lessonpress.problems import Problem, listed
 from lessonpress.results import Results
 
-Where = Literal["lesson", "answer", "instructor"]
-_WIDEST_FIRST: tuple[Where, ...] = ("lesson", "answer", "instructor")
+Numbers = frozenset[int]
+Differences = Callable[[Numbers], list[Difference]]  # from the page, without these cells
+
 _EXITS = re.compile(r"\bsys\.exit\(|\bSystemExit\b")  # a kernel takes any exit for a failure
+_MOST_TRIED_ALONE = 3  # answers; each try is a run of the script
 
 
 def select(job: CodeJob, shelf: Shelf) -> Selection:
     cells = script_cells(job.script.path, shelf.get(job.source))
-    nodes = list(_located(shelf.fetch(job.body, tuple[Node, ...]), "lesson"))
-    shown = _shown(nodes, cells, job)
-    modules = {
-        c.number: syntax(runnable([c], set()))
-        for c in cells
-        if not c.written.heading.options.skipped
-    }
-    for group in _groups(cells):
-        if len(group) > 1:  # its first cell ends in the middle of a statement
-            modules[group[0].number] = syntax(runnable(group, {c.number for c in group[1:]}))
-    absent = {number for number, where in shown.items() if where != "lesson"}
     results = shelf.fetch(job.results, Results)
-    drawing = {cell.number: cell.draws for cell in results.cells}
-    # An answer is public, so one that later cells build on can stay, folded.
-    while needed := {n for _, n, _ in borrowed(modules, absent, drawing) if shown[n] == "answer"}:
-        absent -= needed
-    problems = {
-        lender: _cannot_do_without(cells[user - 1], cells[lender - 1], name, job.script.path)
-        for user, lender, name in reversed(list(borrowed(modules, absent, drawing)))
-    }
-    folded = {
-        node.data["cell"]["number"]
-        for node, _ in nodes
-        if node.kind == "cell" and {"fold", "nocode"} & node.data["options"].keys()
-    }
-    code = [
-        _code(group, absent, shown, folded)
-        for group in _groups(cells)
-        if any(cell.number not in absent for cell in group)
+
+    @cache
+    def needs(absent: Numbers) -> Needs:
+        kept = (one for one in _code(job, cells, absent) if one.manner != "skipped")
+        return find_needs(job, Mentions(syntax(one.text) for one in kept), absent, shelf)
+
+    @cache
+    def attempt(absent: Numbers) -> Trial:
+        return try_download(job, cells, absent, needs(absent), results, shelf)
+
+    def differences(absent: Numbers) -> list[Difference]:
+        return attempt(absent).differences if _before(absent, last) or not job.portable else []
+
+    absent = _first_choice(job, cells)
+    last = max((cell.number for cell in _running(cells) if cell.number not in absent), default=0)
+    problems = [
+        _cannot_close(first, job.script.path)
+        for first, *rest in _groups(cells)
+        if first.number in absent and any(cell.number not in absent for cell in rest)
     ]
-    for first, *rest in _groups(cells):
-        if first.number in absent and any(cell.number not in absent for cell in rest):
-            problems[first.number] = _cannot_close(first, job.script.path)
-    kept = Mentions(syntax(one.text) for one in code if one.manner != "skipped")
-    return Selection(
-        shelf.store([one for one in code if one.text]),
-        _makers(results, cells, job.script.path),
-        find_needs(job, kept, absent, shelf),
-        tuple(problems.values()),
-    )
+    if job.time_limit and not problems:
+        absent = _with_what_is_needed(job, absent, differences)
+        problems = [] if job.portable else attempt(absent).outside
+        problems = problems or _faults(cells, absent, differences(absent), attempt)
+    code = [one for one in _code(job, cells, absent) if one.text]
+    return Selection(shelf.store(code), results.makers, needs(absent), tuple(problems))
 
 
-def _located(nodes: Iterable[Node], where: Where) -> Iterator[tuple[Node, Where]]:
-    """Each node, with the narrowest kind of text that holds it or that it opens."""
-    for node in nodes:
-        inner = where
-        if node.kind == "instructor":
-            inner = "instructor"
-        elif node.kind in ("answer", "explanation") and where == "lesson":
-            inner = "answer"
-        yield node, inner
-        if node.kind == "option" and inner == "lesson":  # its label, then its feedback
-            yield from _located(node.children[1:], "answer")
-        else:
-            yield from _located(node.children, inner)
+def _running(cells: list[ScriptCell]) -> list[ScriptCell]:
+    tops = (cell.written.heading for cell in cells)
+    return [c for c, top in zip(cells, tops, strict=True) if top.code and not top.options.skipped]
 
 
-def _shown(
-    nodes: list[tuple[Node, Where]], cells: list[ScriptCell], job: CodeJob
-) -> dict[int, Where]:
-    """The widest place in which each cell is shown."""
-    places = [(node.data["cell"]["number"], where) for node, where in nodes if node.kind == "cell"]
-    places.sort(key=lambda place: _WIDEST_FIRST.index(place[1]), reverse=True)
-    shown: dict[int, Where] = {}
-    # A notebook's hidden cell has no node, and belongs to the block that it stands in.
-    for node, where in nodes:
-        if job.origin.path == job.script.path and where != "lesson" and "last_line" in node.data:
-            for cell in cells:
-                if node.line < job.origin.cell_starts[cell.place - 1] < node.data["last_line"]:
-                    shown[cell.number] = where
-    tagged = (c.number for c in cells if c.written.heading.options.audience == "instructor")
-    return shown | dict(places) | dict.fromkeys(tagged, "instructor")
+def _before(absent: Numbers, cell: int) -> Numbers:
+    return frozenset(number for number in absent if number < cell)
+
+
+def _first_choice(job: CodeJob, cells: list[ScriptCell]) -> Numbers:
+    """An answer that alone defines a name for a later cell stays; no run is spent to learn that."""
+    absent = set(job.held)
+    names = {cell.number: _names(runnable([cell], ())) for cell in _running(cells) if absent}
+    bound = {name for number in names.keys() - absent for name in names[number][0]}
+    wanted: set[str] = set()
+    for number, (binds, reads) in reversed(names.items()):
+        if number in absent and job.held[number] != "private" and binds & wanted:
+            absent.remove(number)
+            wanted -= binds
+        if number not in absent:
+            wanted |= reads - binds - bound
+    return frozenset(absent)
+
+
+def _names(code: str) -> tuple[set[str], set[str]]:
+    """Those that the code binds, and those that it reads."""
+    binds: set[str] = set()
+    reads: set[str] = set()
+    for node in ast.walk(syntax(code)):
+        match node:
+            case ast.Name(name, ast.Load()):
+                reads.add(name)
+            case ast.Name(name) | ast.FunctionDef(name) | ast.ClassDef(name) | ast.arg(name):
+                binds.add(name)
+            case ast.alias(name, renamed):
+                binds.add(renamed or name.partition(".")[0])
+    return binds, reads
+
+
+def _with_what_is_needed(job: CodeJob, absent: Numbers, differences: Differences) -> Numbers:
+    """Answers are public, so those that later cells may build on can stay, folded."""
+    while True:
+        reach = max((one.cell for one in differences(absent)), default=0)
+        spare = sorted(number for number in _before(absent, reach) if job.held[number] != "private")
+        if not spare:
+            return absent
+        for number in reversed(spare) if len(spare) <= _MOST_TRIED_ALONE else ():
+            if not differences(absent - {number}):
+                return absent - {number}
+        absent -= frozenset(spare)
+
+
+def _faults(
+    cells: list[ScriptCell],
+    absent: Numbers,
+    found: list[Difference],
+    attempt: Callable[[Numbers], Trial],
+) -> list[Problem]:
+    if blamed := [one for one in found if _before(absent, one.cell)]:
+        # The whole script shows what differs between any two runs, such as a timing.
+        noise = {(one.cell, one.name) for one in attempt(frozenset()).differences}
+        if real := [one for one in blamed if (one.cell, one.name) not in noise]:
+            return [_cannot_do_without(real[0], cells, _before(absent, real[0].cell))]
+    return [_cannot_run(one) for one in found if not one.name]
 
 
 def _groups(cells: list[ScriptCell]) -> list[list[ScriptCell]]:
@@ -105,50 +130,51 @@ def _groups(cells: list[ScriptCell]) -> list[list[ScriptCell]]:
     return groups
 
 
-def _code(
-    group: list[ScriptCell], absent: set[int], shown: dict[int, Where], folded: set[int]
-) -> Code:
+def _code(job: CodeJob, cells: list[ScriptCell], absent: Collection[int]) -> list[Code]:
+    kept = (group for group in _groups(cells) if any(one.number not in absent for one in group))
+    return [_one_cell(job, group, absent) for group in kept]
+
+
+def _one_cell(job: CodeJob, group: list[ScriptCell], absent: Collection[int]) -> Code:
     first, text = group[0], runnable(group, absent)
     numbers = tuple(cell.number for cell in group if cell.number not in absent)
     options = first.written.heading.options
     may_fail = options.may_fail or bool(_EXITS.search(text))
     if options.skipped:
         return Code(text, numbers, "skipped")
-    if any(shown.get(number) == "answer" for number in numbers):
+    if any(job.held.get(number) == "answer" for number in numbers):
         return Code(text, numbers, "answer", may_fail)
-    hidden = options.hidden or options.no_code or options.folded or first.number in folded
+    hidden = options.hidden or options.no_code or options.folded or first.number in job.folded
     return Code(text, numbers, "folded" if hidden and len(group) == 1 else "open", may_fail)
 
 
-def _cannot_do_without(user: ScriptCell, lender: ScriptCell, name: str, path: str) -> Problem:
-    label = lender.written.heading.label
-    which = f'the cell "{label}"' if label else f"cell {lender.place}"
-    what = name if name in SHARED_RANDOM else f'"{name}"'
-    message = (
-        f"this cell needs {what} as {which} leaves it, but that cell is for the instructor, "
-        "so the notebook download leaves it out"
+def _cannot_do_without(found: Difference, cells: list[ScriptCell], absent: Numbers) -> Problem:
+    names = listed((_name(cells[number - 1]) for number in sorted(absent)), 4)
+    effect = f"{found.name} differs from the page's" if found.name else "this code fails"
+    return Problem.at(
+        found.place,
+        f"the notebook download leaves out the instructor's code ({names}), and then {effect}",
+        "move what both need to a cell of its own, or the instructor's cell to the script's end",
+        found.error,
     )
-    hint = "move what both need to a cell of its own, or the instructor's cell to the script's end"
-    lines = user.written.source.split("\n")
-    word = re.compile(rf"^[^#]*\b{re.escape('random' if name in SHARED_RANDOM else name)}\b")
-    at = next((index for index, line in enumerate(lines) if word.search(line)), 0)
-    return Problem(path, user.written.line + at, message, hint, cell=user.place)
+
+
+def _name(cell: ScriptCell) -> str:
+    if label := cell.written.heading.label:
+        return f'the cell "{label}"'
+    return f"cell {cell.place}" if cell.place else f"the cell at line {cell.written.line}"
+
+
+def _cannot_run(found: Difference) -> Problem:
+    return Problem.at(
+        found.place,
+        "this code fails in the notebook download, which has only the files that it carries",
+        'keep what it reads under lessons_compute/, named in the code and listed in "share"; '
+        'or set "download: false"',
+        found.error,
+    )
 
 
 def _cannot_close(opener: ScriptCell, path: str) -> Problem:
     message = "the notebook download leaves this cell out, but later cells are indented under it"
     return Problem(path, opener.written.line, message, 'give its last "if" or "with" a new cell')
-
-
-def _makers(results: Results, cells: list[ScriptCell], path: str) -> dict[str, int]:
-    places = {f"figure {name}": figure.place for name, figure in results.figures.items()}
-    for key, record in results.records.items():
-        if isinstance(record.value, list | dict):
-            places[f"record {key}"] = record.place
-    makers = {}
-    for thing, place in places.items():
-        if place.startswith(f"{path}:"):
-            at = Problem.at(place, "")
-            holding = (c for c in cells if c.place == at.cell and c.written.line <= at.line)
-            makers[thing] = max((cell.number for cell in holding), default=0)
-    return makers

@@ -1,13 +1,14 @@
 """`share`: which of the files that a script read may leave the project."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from lessonpress.download.jobs import Needs
 from lessonpress.problems import Problem
 from lessonpress.resolve import Lesson, Resolved
+from lessonpress.results import Script
 
 COMPUTE = "lessons_compute"
 _LISTED = " (the script lists its folder)"
@@ -19,25 +20,34 @@ def setting_line(lesson: Lesson) -> int:
 
 
 class Sharing:
-    def __init__(self, resolved: Resolved, root: Path) -> None:
+    def __init__(self, resolved: Resolved, scripts: Collection[Script], root: Path) -> None:
         self._courses, self._root = resolved.courses, os.path.realpath(root)
-        self._guarded = {
-            lesson.files.script.path.casefold()
-            for lesson in resolved.lessons
-            if lesson.files.script and lesson.card.sections
-        }
+        # A draft's script is guarded too: it is among the project's, and its lesson is not here.
+        public = {one.files.script for one in resolved.lessons if not one.card.sections}
+        self._guarded = {script.path.casefold() for script in scripts if script not in public}
         self._real: dict[str, str] = {}
 
     def refusals(self, lesson: Lesson, needs: Needs) -> Iterator[Problem]:
-        script = lesson.files.script
-        folders = [COMPUTE, *([script.folder] if script and script.folder != "." else [])]
-        patterns = (*self._courses[lesson.files.course].share, *lesson.front.share)
+        folders, patterns = self._settings(lesson)
         for files, why, other in ((needs.files, "", ""), (needs.listed, _LISTED, _NARROW)):
             for file in files:
                 if refusal := self._refusal(file.path, folders, patterns):
                     message = f'the notebook download needs "{file.path}"{why}, {refusal[0]}'
                     hint = f'{refusal[1]}{other}, or set "download: false"'
                     yield lesson.origin.problem(setting_line(lesson), message, hint)
+
+    def shared(self, lesson: Lesson) -> list[str]:
+        """Every file that may go with this lesson's notebook."""
+        folders, patterns = self._settings(lesson)
+        root = Path(self._root)
+        files = (file for folder in folders if patterns for file in (root / folder).rglob("*"))
+        paths = sorted(file.relative_to(root).as_posix() for file in files if file.is_file())
+        return [path for path in paths if not self._refusal(path, folders, patterns)]
+
+    def _settings(self, lesson: Lesson) -> tuple[list[str], tuple[str, ...]]:
+        script = lesson.files.script
+        folders = [COMPUTE, *([script.folder] if script and script.folder != "." else [])]
+        return folders, (*self._courses[lesson.files.course].share, *lesson.front.share)
 
     def _refusal(
         self, path: str, folders: list[str], patterns: Sequence[str]

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache
 from typing import Any
 
 from lessonpress.cache.blobs import Shelf
 from lessonpress.document import Node, plain, walk
 from lessonpress.load.names import lesson_name
-from lessonpress.load.sources import source_lines
 from lessonpress.problems import Problem
+from lessonpress.proofread.silencing import unsilenced
 from lessonpress.proofread.typed import KnownNumbers
 from lessonpress.proofread.usage import places_of_use
 from lessonpress.resolve import Lesson, Resolved
@@ -22,7 +21,6 @@ _COMPARING = re.compile(
     r"|improves?|improved|ties|(?:more|less|fewer) (?:\w+ than|than(?!\s*\$?(?:\d|$))))\b",
     re.IGNORECASE,
 )
-_SILENCER = "lessonpress: ignore"
 
 
 def advise(resolved: Resolved, shelf: Shelf) -> list[Problem]:
@@ -44,21 +42,9 @@ def advise(resolved: Resolved, shelf: Shelf) -> list[Problem]:
         advice += _undescribed_figures(lesson, body)
         if own:
             keys = {key for key in own.records if (lesson.files.name, key) in used}
+            advice += (*own.warnings, *own.advice)
             advice += _unused(own, keys, shelf.get(lesson.body))
-    return unsilenced(advice, shelf)
-
-
-def unsilenced(advice: list[Problem], shelf: Shelf) -> list[Problem]:
-    """A comment that says `lessonpress: ignore` silences its line, or the next if it is alone."""
-    lines_of = cache(lambda path, cell: ["", *source_lines(shelf.root, path, cell)])
-
-    def is_silenced(problem: Problem) -> bool:
-        above, own, *_ = [*lines_of(problem.path, problem.cell)[problem.line - 1 :][:2], "", ""]
-        return _SILENCER in own or (
-            _SILENCER in above and above.lstrip().startswith(("<!--", "# "))
-        )
-
-    return [problem for problem in dict.fromkeys(advice) if not is_silenced(problem)]
+    return unsilenced(advice, shelf.root)
 
 
 def _values(lesson: Lesson, results: Mapping[str, Results]) -> dict[str, Any]:

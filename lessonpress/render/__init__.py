@@ -6,6 +6,7 @@ from typing import TypeVar
 from lessonpress.cache.blobs import Shelf
 from lessonpress.cache.memo import Memo
 from lessonpress.cut import Cut
+from lessonpress.download.code import DownloadCode
 from lessonpress.download.plan import downloads
 from lessonpress.load.sources import Source
 from lessonpress.outputs import Output, Rendered
@@ -19,7 +20,9 @@ from lessonpress.site import Site
 J = TypeVar("J")
 
 
-def render(cut: Cut, templates: tuple[Source, ...], selling: bool, memo: Memo) -> Rendered:
+def render(
+    cut: Cut, code: DownloadCode, templates: tuple[Source, ...], selling: bool, memo: Memo
+) -> Rendered:
     assets = memo.call(prepare_theme, templates, Assets)
     own_pages = tuple(map(page_path, assets.pages))
     site = Site(cut.resolved.site, cut.edition, selling, assets.theme, assets.version, own_pages)
@@ -29,7 +32,7 @@ def render(cut: Cut, templates: tuple[Source, ...], selling: bool, memo: Memo) -
         *memo.map(_lesson, planned.lessons, Rendered),
         *memo.map(_glossary, planned.glossaries, Rendered),
         *memo.map(_page, planned.pages, Rendered),
-        Rendered(*downloads(cut, site, memo)),
+        Rendered(downloads(cut, code, site, memo), code.problems),
         Rendered(tuple(search_outputs(cut, selling, memo))),
     ]
     return Rendered(

@@ -29,6 +29,7 @@ class Lesson(Struct, frozen=True, gc=False):
     connections: Connections
     run: Run | None
     advice: tuple[Problem, ...]  # that was found as its values went in
+    warnings: tuple[Problem, ...]  # its script's
 
 
 class Resolved(Struct, frozen=True):
@@ -52,6 +53,7 @@ class _Filled(Struct, frozen=True, gc=False):
     asked: Blob | None
     problems: tuple[Problem, ...]
     advice: tuple[Problem, ...]
+    warnings: tuple[Problem, ...]
 
 
 def resolve(parsed: Parsed, runs: Mapping[str, Run], memo: Memo) -> Resolved:
@@ -75,6 +77,7 @@ def resolve(parsed: Parsed, runs: Mapping[str, Run], memo: Memo) -> Resolved:
             connected,
             run_of.get(lesson.files.name),
             one.advice,
+            one.warnings,
         )
         for lesson, one, connected in zip(parsed.lessons, filled, connections, strict=True)
     )
@@ -109,4 +112,5 @@ def _fill(job: _Job, shelf: Shelf) -> _Filled:
     card, body, scope = fill_lesson(job.text, nodes, own, uses, job.script)
     stored = job.text.body if body == nodes else shelf.store(body)
     asked = shelf.store(list(scope.asked)) if scope.asked else None
-    return _Filled(card, stored, asked, tuple(scope.notes.problems), tuple(scope.advice.values()))
+    problems, advice = tuple(scope.notes.problems), tuple(scope.advice.values())
+    return _Filled(card, stored, asked, problems, advice, own.warnings if own else ())

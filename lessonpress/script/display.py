@@ -45,7 +45,7 @@ def output_for(
         return CellOutput("frame", frame=frame_of(value))
     makers = {kind.__module__.partition(".")[0] for kind in type(value).__mro__}
     if not makers.isdisjoint(INTERACTIVE):
-        places.tell("an interactive output cannot go on a page, and is left out")
+        places.warn("an interactive output cannot go on a page, and is left out")
         return None
     if makers.isdisjoint(BETTER_AS_TEXT) and not isinstance(value, type):
         bundle, sizes = _bundle(value)
@@ -96,7 +96,7 @@ def _rich(
         from lessonpress.cells.safe_html import NEEDS_MORE, safe_html
 
         if NEEDS_MORE.search(bundle[kind]):
-            places.tell("scripts, frames and outside media in this output are left out")
+            places.warn("scripts, frames and outside media in this output are left out")
         return CellOutput("html", safe_html(bundle[kind]))
     if kind:
         return CellOutput("markdown" if kind == "text/markdown" else "latex", bundle[kind])

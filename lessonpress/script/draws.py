@@ -1,46 +1,62 @@
-"""Notes which random generators each cell draws on.
+"""Finds the lines that draw random numbers without a seed of the author's.
 
 Reading the code cannot tell: `df.sample()` and any model with no `random_state` draw too.
 """
 
-import sys
+import linecache
+import random
+import re
+from collections.abc import Callable
+from functools import wraps
+from types import FrameType
 from typing import Any
 
-from lessonpress.results import NUMPY_RANDOM, PYTHON_RANDOM
+from lessonpress.script import seeding
+from lessonpress.script.imports import when_imported
+from lessonpress.script.places import Places
+
+_MESSAGE = "this draws random numbers with no seed, so only the build and its download agree"
+_HINT = "give it one, as in random_state=0, default_rng(0) or random.seed(0)"
+# It asks for entropy, and then throws that away for the seed that it was given.
+_SEEDED_ANYWAY = re.compile(r"\bRandomState\((?!\))")
 
 
 class Draws:
-    def __init__(self) -> None:
-        self.by_cell: dict[int, tuple[str, ...]] = {}
-        self._states = _states()
+    def __init__(self, places: Places) -> None:
+        self._places = places
+        # The shared generators that the author has yet to seed: how to look, and what was seen.
+        self._watched: dict[Callable[[], object], object] = {}
+        seeding.seed_everything()
+        seeding.listeners.append(self._made_generator)
+        self._watch(random, random.getstate)
+        when_imported("numpy.random", lambda numpy: self._watch(numpy, lambda: _state(numpy)))
 
-    def note(self, cell: int) -> None:
-        """Put down to this cell whatever was drawn since the last call."""
-        before, self._states = self._states, _states()
-        moved = {name for name, state in before.items() if self._states.get(name, state) != state}
-        self.by_cell[cell] = tuple(sorted(moved.union(self.by_cell.get(cell, ()))))
+    def check(self) -> None:
+        """Put down to the running statement whatever was drawn since the last call."""
+        for look, before in list(self._watched.items()):
+            if (now := look()) != before:
+                self._watched[look] = now
+                self._places.advise(_MESSAGE, _HINT)
+
+    def _watch(self, library: Any, look: Callable[[], object]) -> None:
+        original = library.seed
+
+        @wraps(original)
+        def seed(*arguments: Any, **options: Any) -> None:
+            self.check()
+            self._watched.pop(look, None)
+            original(*arguments, **options)
+
+        library.seed, self._watched[look] = seed, look()
+
+    def _made_generator(self, caller: FrameType) -> None:
+        file = caller.f_code.co_filename
+        if self._places.authors(file) and not _SEEDED_ANYWAY.search(
+            linecache.getline(file, caller.f_lineno)
+        ):
+            self._places.advise(_MESSAGE, _HINT)
 
 
-def _states() -> dict[str, object]:
-    """Of the two shared generators, and of each that the script has given a name."""
-    # Neither is imported here: a script may have a random.py of its own, and need no NumPy.
-    python, numpy = (sys.modules.get(name) for name in ("random", "numpy.random"))
-    states: dict[str, object] = {}
-    if python and hasattr(python, "getstate"):
-        states[PYTHON_RANDOM] = python.getstate()
-    if numpy:
-        states[NUMPY_RANDOM] = _comparable(numpy.get_state(legacy=False))
-    for name, value in list(vars(sys.modules["__main__"]).items()):
-        if type(value) is getattr(python, "Random", None):
-            states[name] = value.getstate()
-        elif numpy and type(value) is numpy.RandomState:
-            states[name] = _comparable(value.get_state(legacy=False))
-        elif numpy and type(value) is numpy.Generator:
-            states[name] = _comparable(value.bit_generator.state)
-    return states
-
-
-def _comparable(state: Any) -> object:
-    if isinstance(state, dict):
-        return [_comparable(part) for part in state.values()]
-    return state.tobytes() if hasattr(state, "tobytes") else state
+def _state(numpy: Any) -> object:
+    state = numpy.get_state(legacy=False)["state"]
+    return [part.tobytes() if hasattr(part, "tobytes") else part for part in state.values()]

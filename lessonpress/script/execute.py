@@ -16,11 +16,13 @@ from lessonpress.cache.blobs import Shelf
 from lessonpress.problems import Failed
 from lessonpress.results import Cell, Results, Script
 from lessonpress.script import session
+from lessonpress.script.draws import Draws
 from lessonpress.script.jupyter import act_like_jupyter
+from lessonpress.script.library_warnings import keep_warnings
 from lessonpress.script.outputs import Outputs
 from lessonpress.script.places import Places, summary
 from lessonpress.script.printed import catching
-from lessonpress.script.program import HOOKS, MAY_FAIL, compile_notebook, compile_script
+from lessonpress.script.program import HOOKS, MAY_FAIL, STEP, compile_notebook, compile_script
 
 
 def execute(script: Script, root: Path, shelf: Shelf) -> Results:
@@ -38,7 +40,9 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
         places = Places(root, script.path)
         outputs = Outputs(printed, shelf, places, showable)
         build = session.running = session.Session(shelf, places, outputs)
-        vars(builtins).update({HOOKS: outputs, MAY_FAIL: _error_as_output})
+        hooks = {HOOKS: outputs, MAY_FAIL: _error_as_output, STEP: Draws(places).check}
+        vars(builtins).update(hooks)
+        keep_warnings(places)
         if is_notebook:
             outputs.keep_results_in(namespace)
         try:
@@ -51,6 +55,8 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
                     raise
             outputs.finish_cell()
         except (Exception, SystemExit) as error:
+            for warning in places.warnings:  # one of them may explain the failure
+                print(warning, file=sys.__stderr__, flush=True)
             problem = places.problem(error)
             detail = f"{problem.detail}{outputs.last_words()}".strip()
             raise Failed(replace(problem, detail=detail)) from None
@@ -63,11 +69,11 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
             top.options,
             () if top.options.no_output else outputs.of_cell(n),
             cell.line + top.lines["caption"],
-            outputs.draws.by_cell.get(n, ()),
         )
         for n, (cell, top) in enumerate(program.cells)
     )
-    return Results(build.records, build.figures, cells, program.layout)
+    remarks = tuple(places.warnings), tuple(places.advice)
+    return Results(build.records, build.figures, cells, program.layout, build.makers, *remarks)
 
 
 def _become_main(file: Path, is_notebook: bool) -> dict[str, Any]:

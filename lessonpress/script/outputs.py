@@ -11,7 +11,6 @@ from lessonpress.cache.blobs import Shelf
 from lessonpress.problems import Mistake
 from lessonpress.results import CellOutput
 from lessonpress.script.display import output_for
-from lessonpress.script.draws import Draws
 from lessonpress.script.figures.ownership import OpenFigures, close
 from lessonpress.script.places import Places
 from lessonpress.script.printed import Printed
@@ -29,10 +28,9 @@ class Outputs:
         self.showable = showable  # no page can show the other cells, so nothing is drawn for them
         self.cell = -1
         self._cells: dict[int, list[CellOutput]] = defaultdict(list)
-        self.draws = Draws()
         self._figures = OpenFigures()
         self._holding = False
-        self._ids: dict[tuple[int, int], str] = {}  # by cell and position: what can be updated
+        self._ids: dict[int, str] = {}  # what the cell can update, by its position
         self._numbers = count(1)
         self._namespace: dict[str, Any] | None = None
         self._results: dict[str, object] = {}
@@ -49,6 +47,7 @@ class Outputs:
         if index != self.cell:
             self.finish_cell()
             self.cell = index
+            self._ids.clear()
             sys.audit(CELL_STARTS, index + 1)
             self._figures.start_cell()
 
@@ -60,7 +59,6 @@ class Outputs:
             self.display(*self._figures.unseen())
         if is_showable or is_notebook:  # a script's other cells are plain Python
             close(self._figures.own())
-        self.draws.note(self.cell)
 
     def show_figures(self, *_: object, **__: object) -> None:
         """`plt.show()`. Figures that earlier cells left show only if this one has drawn none."""
@@ -90,15 +88,15 @@ class Outputs:
         if clear:
             self.clear()
         for value in values:
-            spots = [spot for spot, known in self._ids.items() if known == name] if name else []
-            adds = self.cell in self.showable and not update
-            if not (spots or adds):
+            if self.cell not in self.showable:
                 continue
+            # Another cell's display stays as it was: that cell may be free, and this one paid.
+            spots = [spot for spot, known in self._ids.items() if known == name] if name else []
             output = output_for(value, self.shelf, self.places, asked=True, raw=raw)
             self._figures.mark_shown(value)
-            for cell, position in spots:
-                self._cells[cell][position] = output or _NOTHING
-            if adds:
+            for position in spots:
+                self._cells[self.cell][position] = output or _NOTHING
+            if not (update and spots):
                 self._add(output, name)
         if not name:
             return None
@@ -109,7 +107,7 @@ class Outputs:
     def clear(self, wait: bool = False) -> None:
         self.printed.take()
         self._cells[self.cell].clear()
-        self._ids = {spot: name for spot, name in self._ids.items() if spot[0] != self.cell}
+        self._ids.clear()
 
     def last_words(self) -> str:
         """What the failing cell printed last, which is often why the author printed it."""
@@ -136,7 +134,7 @@ class Outputs:
     def _pop_text(self) -> str:
         """The text that the cell ends with, for more to join, unless it may yet be updated."""
         outputs = self._cells[self.cell]
-        is_fixed = (self.cell, len(outputs) - 1) not in self._ids
+        is_fixed = len(outputs) - 1 not in self._ids
         return outputs.pop().text if outputs and outputs[-1].kind == "text" and is_fixed else ""
 
     def _remember(self, value: object) -> None:
@@ -155,7 +153,7 @@ class Outputs:
             message = f"this cell displays more than {MOST_OUTPUTS:,} things"
             raise Mistake(message, "display a sample of them")
         if name:
-            self._ids[self.cell, len(outputs)] = name
+            self._ids[len(outputs)] = name
             output = output or _NOTHING
         elif output and output.kind == "text":
             earlier = self._pop_text()

@@ -11,12 +11,15 @@ from lessonpress.problems import Mistake, Problem
 PACKAGE = Path(__file__).parent.parent
 NOTEBOOK_CELL = re.compile(r"(.*\.ipynb):cell (\d+)")
 MOST_FRAMES = 12
+MOST_WARNINGS = 20
 
 
 class Places:
     def __init__(self, root: Path, script: str) -> None:
         self.root, self.script = root, script
         self._known: dict[str, tuple[str, int] | None] = {}
+        self.warnings: dict[Problem, None] = {}
+        self.advice: dict[Problem, None] = {}
 
     def authors(self, filename: str) -> tuple[str, int] | None:
         """The path in the project and the notebook cell, if this code is the author's."""
@@ -38,9 +41,17 @@ class Places:
         frames = traceback.walk_stack(sys._getframe())
         return self._nearest(((f.f_code.co_filename, line) for f, line in frames), message, hint)
 
-    def tell(self, message: str) -> None:
-        """Say something to the author, and not to the page."""
-        print(self.here(message), file=sys.__stderr__, flush=True)
+    def warn(self, message: str, hint: str = "") -> None:
+        """Say something to the author, and not to the page, in this build and every later one."""
+        self._keep(self.warnings, message, hint)
+
+    def advise(self, message: str, hint: str) -> None:
+        """The same, for `lessonpress check` alone."""
+        self._keep(self.advice, message, hint)
+
+    def _keep(self, kept: dict[Problem, None], message: str, hint: str) -> None:
+        if len(kept) < MOST_WARNINGS:
+            kept[self.here(self._relative(message), hint)] = None
 
     def _nearest(
         self, frames: Iterable[tuple[str, int | None]], message: str, hint: str, detail: str = ""

@@ -32,6 +32,7 @@ from lessonpress.results import CellOptions
 
 HOOKS = "__lessonpress__"  # a builtin, so that the script's own namespace holds nothing of ours
 MAY_FAIL = "__lessonpress_may_fail__"  # another, which a cell that may fail runs under
+STEP = "__lessonpress_step__"  # and one that is called after each statement at the top level
 # These return what they were given, which is no output.
 QUIET = {"record", "record_tree", "xlim", "ylim", "axis", "set_xlim", "set_ylim", "set_zlim"}
 FUTURE_FLAGS = __future__.annotations.compiler_flag
@@ -136,10 +137,21 @@ def _as_cell(index: int, body: list[ast.stmt], options: CellOptions) -> list[ast
     start = _hook("start_cell", ast.Constant(index), body[0])
     if options.skipped:
         return [start]
+    body = _with_steps(body)
     if not options.may_fail:
         return [start, *body]
     guard = ast.withitem(ast.Call(ast.Name(MAY_FAIL, ast.Load()), [], []))
     return [start, ast.fix_missing_locations(ast.copy_location(ast.With([guard], body), body[0]))]
+
+
+def _with_steps(body: list[ast.stmt]) -> list[ast.stmt]:
+    stepped: list[ast.stmt] = []
+    for statement in body:
+        if isinstance(statement, ast.If | ast.With):
+            statement.body = _with_steps(statement.body)
+        step = ast.copy_location(ast.Expr(ast.Call(ast.Name(STEP, ast.Load()), [], [])), statement)
+        stepped += [statement, ast.fix_missing_locations(step)]
+    return stepped
 
 
 def _shown(statement: ast.stmt, lines: list[str]) -> ast.stmt:

@@ -34,6 +34,7 @@ def record(key: str, value: T) -> T:
         return value
     made = _record(key, snapshot, build.places.here().place)
     earlier = build.records.setdefault(key, made)
+    build.made(f"record {key}")
     if earlier is not made and not _same(earlier.stored, made.stored):
         raise Mistake(
             f'"{key}" is recorded again with another value',

@@ -21,7 +21,11 @@ class Session:
     outputs: "Outputs"
     records: dict[str, Record] = field(default_factory=dict)
     figures: dict[str, Figure] = field(default_factory=dict)
+    makers: dict[str, int] = field(default_factory=dict)
     process: int = field(default_factory=os.getpid)
+
+    def made(self, thing: str) -> None:
+        self.makers.setdefault(thing, max(self.outputs.cell, 0) + 1)
 
 
 running: Session | None = None  # None under plain Python and in Jupyter

@@ -15,16 +15,20 @@ from lessonpress.cache.blobs import CACHE
 from lessonpress.cells import TIMERS
 from lessonpress.problems import Mistake, nearest
 from lessonpress.script import session
+from lessonpress.script.commands import expanded, run_command, run_program
 
 # These set up an editor or a kernel, and mean nothing for a page.
 IGNORED = {"matplotlib", "config", "autoreload", "aimport", "autosave", "xmode", "pdb", "colors"}
 IGNORED |= {"pinfo", "pinfo2", "psearch", "gui", "tensorflow_version", "pprint", "automagic"}
 EDITOR_EXTENSIONS = {"autoreload", "lab_black", "nb_black", "jupyter_black", "google"}
-# These would change the author's machine, or wait for someone.
-NOT_RUN = {"pip", "conda", "mamba", "micromamba", "uv", "bash", "sh", "script", "system", "sx"}
-NOT_RUN |= {"ls", "cat", "cp", "mv", "rm", "mkdir", "rmdir", "shell", "cmd", "debug", "edit"}
-NOT_RUN |= {"javascript", "js", "load", "tensorboard"}
+# These wait for someone, or need a browser.
+NOT_RUN = {"debug", "edit", "javascript", "js", "load", "tensorboard"}
 NOT_RUN |= {"precision"}  # it sets up IPython's display, which pages do not go through
+# Other spellings of `!name …`.
+COMMANDS = {"pip", "conda", "mamba", "micromamba", "uv"}
+COMMANDS |= {"ls", "cat", "cp", "mv", "rm", "mkdir", "rmdir"}
+# These are given the cell as their input. `%%shell` is Colab's.
+PROGRAMS = {"bash": "bash", "sh": "sh", "shell": "bash", "cmd": "cmd", "script": ""}
 # IPython's own code runs these, and those of any extension that the notebook loads.
 DELEGATED = {"writefile", "file", "cd", "pwd", "env", "set_env", "who", "whos", "who_ls", "xdel"}
 DELEGATED |= {"html", "HTML", "markdown", "latex", "svg", "SVG", "load_ext", "reload_ext"}
@@ -38,13 +42,17 @@ class Shell:
         return "<Lessonpress shell>"
 
     def system(self, command: str) -> None:
-        _tell_not_run(f"!{command}")
+        run_command(expanded(command, sys._getframe(1)))
 
     def getoutput(self, command: str) -> list[str]:
-        _tell_not_run(f"!{command}")
-        return []
+        return _captured(expanded(command, sys._getframe(1)))
 
     def run_line_magic(self, name: str, line: str) -> Any:
+        if name in ("sx", "system"):
+            return _captured(expanded(line, sys._getframe(1)))
+        if name in COMMANDS:
+            run_command(expanded(f"{name} {line}", sys._getframe(1)))
+            return None
         if name == "run":
             return self._run(line)
         if name == "pylab":
@@ -63,7 +71,9 @@ class Shell:
         return result
 
     def run_cell_magic(self, name: str, line: str, cell: str) -> Any:
-        if self._is_for_ipython(name, f"%%{name} {line}"):
+        if name in PROGRAMS:
+            run_program(expanded(f"{PROGRAMS[name]} {line}", sys._getframe(1)), cell)
+        elif self._is_for_ipython(name, f"%%{name} {line}"):
             return self._ipython.run_cell_magic(
                 name, line, cell if cell.endswith("\n") else cell + "\n"
             )
@@ -88,11 +98,21 @@ class Shell:
 
     def _is_for_ipython(self, name: str, written: str) -> bool:
         if name in NOT_RUN:
-            _tell_not_run(written.strip())
+            if session.running:
+                session.running.places.warn(f"not run during a build: {written.strip()}")
         elif name in DELEGATED | self._added:
             return True
         elif name not in IGNORED:
-            known = IGNORED | NOT_RUN | DELEGATED | {"time", "timeit", "capture", "run"}
+            known = {
+                *IGNORED,
+                *NOT_RUN,
+                *DELEGATED,
+                *COMMANDS,
+                *PROGRAMS,
+                *TIMERS,
+                "capture",
+                "run",
+            }
             hint = "remove it, or load its extension with %load_ext"
             if name in TIMERS and not written.startswith("%%"):
                 hint = "a timing differs on every build, so it cannot be kept; give it its own line"
@@ -139,6 +159,7 @@ class Shell:
         )
 
 
-def _tell_not_run(command: str) -> None:
-    if session.running:
-        session.running.places.tell(f"not run during a build: {command}")
+def _captured(command: str) -> list[str]:
+    from IPython.utils.text import SList
+
+    return SList(run_command(command, capture=True).splitlines())

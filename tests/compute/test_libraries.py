@@ -26,11 +26,9 @@ def test_what_is_imported_ahead(lab, code, modules):
     assert wants(lab.scripts["one"], lab.root).modules == modules
 
 
-def test_a_script_sees_only_its_own_libraries_and_random_numbers(lab):
-    for name in ("heavy", "twin"):
-        lab.script('import numpy.random\nrecord("x", numpy.random.rand())', name)
+def test_a_script_sees_only_its_own_libraries(lab):
+    lab.script('import numpy.random\nrecord("x", 1)', "heavy")
     lab.run()
-    assert lab.value("heavy") != lab.value("twin")
     lab.script('from sys import modules\nrecord("x", "numpy" in modules)')
     assert lab.x() is False
 

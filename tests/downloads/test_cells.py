@@ -1,7 +1,6 @@
 """Which cells a notebook holds, and where they stand."""
 
 import ast
-from textwrap import dedent
 
 import nbformat
 import pytest
@@ -9,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.downloads import downloaded, everything, sources
 
-from lessonpress.download.borrowing import borrowed
 from lessonpress.download.jobs import Code
 from lessonpress.download.weaving import Spot, mark, weave
 
@@ -108,7 +106,8 @@ def test_needing_an_instructors_cell_is_an_error_where_it_is_needed(project):
     script = cells(key="best = 3", later="depth = 1\nprint(best + depth)")
     project.lesson(show("key", "instructor"), script, front=FRONT)
     printed = " ".join(project.fails().split())
-    assert 'lessons_compute/trees/01-one.py:8: this cell needs "best" as the cell "key"' in printed
+    assert "01-one.py:8: the notebook download leaves out the instructor's code" in printed
+    assert '(the cell "key")' in printed and "name 'best' is not defined" in printed
 
 
 def test_cells_inside_one_statement_stay_together(project):
@@ -144,51 +143,10 @@ def test_an_answer_is_left_out_unless_later_cells_build_on_it(project):
 
 
 @pytest.mark.parametrize(
-    ("before", "absent", "after", "needed"),
-    [
-        ("", "x = 1", "x = x + 1", "x"),
-        ("", "x = 1", "x += 1", "x"),
-        ("", "x = 1", "x = 2\nprint(x)", None),
-        ("", "for i in a: pass", "for i in b: print(i)", None),
-        ("", "i = 1", "[i for i in b]", None),
-        ("", "[i for i in b]", "print(i)", None),
-        ("", "x = 1", "def f(x): return x\nf(2)", None),
-        ("def f(): return x", "x = 1", "f()", "x"),
-        ("class A:\n def f(self): return x", "x = 1", "A().f()", "x"),
-        ("def f():\n global x\n x = 1", "f()", "print(x)", "x"),
-        ("", "import numpy as np", "np.pi", "np"),
-        ("import numpy as np", "import numpy as np\nnp.sort(a)", "np.pi", None),
-        ("df = load()", "df['a'] = 1", "df.mean()", "df"),
-        ("df = load()", "df.dropna(inplace=True)", "df.mean()", "df"),
-        ("df = load()", "print(df.dropna())", "df.mean()", None),
-        ("m = Tree()", "m.fit(X, y)", "m.score(X, y)", "m"),
-        ("rng = np.random.default_rng(0)", "rng.normal()", "rng.normal()", "rng"),
-        ("", "np.random.rand()", "np.random.rand()", "NumPy's random numbers"),
-        ("", "np.random.rand()", "random.seed(1)\nnp.random.rand()", "NumPy's random numbers"),
-        ("", "random.choice(a)", "np.random.rand()", None),
-        ("ms = {}", "for name, m in ms.items(): m.fit(X, y)", "ms['a'].score(X, y)", "ms"),
-        ("ms = {}", "for name, m in ms.items(): print(m)", "ms['a'].score(X, y)", None),
-        ("S = 0", "for m in [Tree(seed=S)]: m.fit(X, y)", "print(S)", None),
-        ("start = 1", "now = start\nnow *= 2", "print(start)", None),
-        ("", "np.random.rand()", "set_seed(1)\nnp.random.rand()", None),
-        ("from numpy import random", "np.random.rand()", "random.seed(1)\nnp.random.rand()", None),
-        ("df = load()", "same = df\nsame['a'] = 1", "df.mean()", "df"),
-        ("", "x = 1", "if a: x = 2\nprint(x)", "x"),
-        ("", "x = 1", "if a: x = 2\nelse: x = 3\nprint(x)", None),
-        ("", "x = 1", "if a:\n x = 2\n print(x)", None),
-        ("", "np.random.rand()", "np.random.seed(1)\nnp.random.rand()", None),
-    ],
-)
-def test_what_a_later_cell_takes_from_an_absent_one(before, absent, after, needed):
-    modules = {n: ast.parse(dedent(code)) for n, code in enumerate((before, absent, after))}
-    assert next((name for _, _, name in borrowed(modules, {1}, {})), None) == needed
-
-
-@pytest.mark.parametrize(
     ("seeding", "draw"),
     [
         ("np.random.seed(0)", "rows.sample({})"),
-        ("from random import seed, randint\nseed(0)", "randint(0, {})"),
+        ("from random import seed, randint\nseed(0)", "randint(0, {}000)"),
         ("rng = (lambda: np.random.default_rng(0))()", "rng.random({})"),
     ],
 )

@@ -89,11 +89,11 @@ def test_unused_records_and_figures_and_a_missing_description(project):
 
 
 def test_repeat_names_the_keys_that_depend_on_luck(project):
-    script = "import random\nrecord('steady', float('nan'))\nrecord('lucky', random.random())"
+    script = "import uuid\nrecord('steady', float('nan'))\nrecord('lucky', uuid.uuid4().hex)"
     project.lesson("<< lucky >>", script)
     printed = project.command("check", "--repeat")[1]
     assert '01-one.py:4: a second run gives other results for "lucky"\n' in printed
-    assert "seed" in printed
+    assert "uuid4" in printed
 
 
 def test_github_gets_annotations(shared):

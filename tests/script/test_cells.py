@@ -134,9 +134,9 @@ def test_a_long_output_keeps_its_ends(plain):
     assert (len(lines), lines[0], lines[200], lines[-1]) == (401, "0", "…", "4999")
 
 
-def test_magics_run_without_timings_and_commands_do_not_run(plain):
+def test_magics_run_without_timings_and_install_nothing(plain):
     assert printed(plain, "magics") == "4"
-    assert re.search(r"01-one.py:39: not run during a build: !pip install +nothing", plain.told)
+    assert "A build installs nothing" in plain.told
 
 
 def test_rich_output_is_cleaned(plain):

@@ -26,6 +26,7 @@ def set_up(names: dict[str, Any]) -> None:
             _fetch(address, checksum, PROJECT / path)
     script = PROJECT / lesson["script"]
     script.parent.mkdir(parents=True, exist_ok=True)
+    script.touch()  # a spawned worker opens it, and its pool would hang if it were missing
     os.chdir(PROJECT / lesson["folder"])
     for folder in lesson["folders"]:
         with contextlib.suppress(OSError):  # it may only have looked like a folder's name
@@ -39,6 +40,7 @@ def set_up(names: dict[str, Any]) -> None:
     stand_ins.figures.size = tuple(lesson["figure_size"])
     if lesson["figure_style"]:
         _use_style(lesson["figure_style"])
+    importlib.import_module(f"{HERE.name}.seeding").seed_everything()
     print(f"Ready. The lesson's files are in {PROJECT.name}/")
 
 

@@ -51,6 +51,7 @@ def save_fig(
             message = f'another figure is already saved as "{other}", at {earlier.place}'
             raise Mistake(message, "give each figure its own name")
     build.figures.setdefault(name, saved)
+    build.made(f"figure {name}")
 
 
 def _check_name(name: object) -> None:

@@ -28,9 +28,3 @@ def warm_up() -> None:
     if rehearsal := sys.modules.get(_REHEARSAL):
         with suppress(Exception):
             rehearsal.rehearse()
-
-
-def reseed() -> None:
-    """Forks would otherwise share their "random" numbers, and hide a missing seed."""
-    if numbers := sys.modules.get("numpy.random"):
-        numbers.seed()

@@ -20,7 +20,7 @@ from lessonpress.problems import Failed, listed
 from lessonpress.script.execute import execute
 from lessonpress.script.identity import code_digest
 from lessonpress.script.launch import family, messages
-from lessonpress.script.launch.libraries import preload, reseed
+from lessonpress.script.launch.libraries import preload
 from lessonpress.script.launch.messages import Answer, Job
 from lessonpress.script.places import Places
 from lessonpress.script.watch.hooks import Watcher
@@ -34,7 +34,6 @@ def work(job: Job, watcher: Watcher, lifeline: str) -> NoReturn:
         family.lead_family(lifeline)
         _redirect(folder)
         preload(job.modules)
-        reseed()
         gc.freeze()
         gc.enable()
         file = root / job.script.path
