@@ -10,6 +10,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial, wraps
 from hashlib import sha256
+from importlib.machinery import SourceFileLoader
+from threading import current_thread, main_thread
 from types import FrameType
 from typing import Any
 
@@ -25,7 +27,8 @@ _SHARED: dict[str, Callable[[Any, int], object]] = {
     "tensorflow": lambda tensorflow, seed: tensorflow.random.set_seed(seed),
     "polars": lambda polars, seed: polars.set_random_seed(seed),
 }
-_seed_python = random.seed
+_shared_python: random.Random = random.seed.__self__  # type: ignore[attr-defined]
+_before_libraries: list[Any] = []  # its state, while an installed package is being imported
 _seed = SEED
 _given: Counter[str] = Counter()
 listeners: list[Callable[[FrameType], None]] = []  # hear who makes a generator with no seed
@@ -35,7 +38,7 @@ def seed_everything(seed: int = SEED) -> None:
     global _seed
     _seed = seed
     _given.clear()
-    _seed_python(seed)
+    _shared_python.seed(seed)
     for name in _SHARED.keys() & sys.modules.keys():
         _seed_shared(name, sys.modules[name])
     _adapt_libraries()
@@ -48,6 +51,7 @@ def _seed_shared(name: str, library: Any) -> None:
 @cache
 def _adapt_libraries() -> None:
     _adapt_python()
+    SourceFileLoader.create_module = _before_import  # type: ignore[assignment, method-assign]
     for name in _SHARED.keys() - sys.modules.keys():
         when_imported(name, partial(_seed_shared, name))
     when_imported("numpy.random", _adapt_numpy)
@@ -82,9 +86,27 @@ def _adapt_python() -> None:
         if a is None and module not in sys.stdlib_module_names:
             a = _entropy(caller, 128)
         original(generator, a, version)
+        if _before_libraries and generator is _shared_python:  # a library may seed it on purpose
+            _before_libraries[0] = random.getstate()
 
     random.Random.seed = seed  # type: ignore[assignment, method-assign]
-    random.seed = _seed_python.__self__.seed  # type: ignore[attr-defined]
+    random.seed = _shared_python.seed
+
+
+def _before_import(loader: Any, _spec: object) -> None:
+    """Some packages draw as they load, and a build and a kernel load them at different times."""
+    if _before_libraries or "-packages" not in loader.path or current_thread() != main_thread():
+        return
+    load = loader.exec_module
+
+    def load_without_drawing(module: Any) -> None:
+        _before_libraries.append(random.getstate())
+        try:
+            load(module)
+        finally:
+            random.setstate(_before_libraries.pop())
+
+    loader.exec_module = load_without_drawing
 
 
 def _adapt_numpy(numpy: Any) -> None:
