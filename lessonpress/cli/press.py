@@ -62,7 +62,7 @@ def workshop(
 
 def show_warnings(resolved: "Resolved", root: Path) -> None:
     """Those that the scripts gave, whether they ran in this build or an earlier one."""
-    if warnings := [warning for lesson in resolved.lessons for warning in lesson.warnings]:
+    if warnings := resolved.warnings():
         from lessonpress.cli.terminal import Reporter
         from lessonpress.proofread.silencing import unsilenced
 

@@ -56,11 +56,17 @@ class _Announcer:
 
     def __init__(self) -> None:
         self._standing: set[Problem] = set()
+        self._warned: set[Problem] = set()
 
-    def __call__(self, status: "Status", moved: Sequence["Problem"]) -> None:
+    def __call__(
+        self, status: "Status", moved: Sequence["Problem"], warnings: Sequence["Problem"]
+    ) -> None:
         from lessonpress.cli.terminal import Reporter, show_moved
+        from lessonpress.load.root import find_root
+        from lessonpress.proofread.silencing import unsilenced
 
-        problems = set(status.problems)
+        Reporter("warning")(unsilenced([*set(warnings) - self._warned], find_root()))
+        self._warned, problems = set(warnings), set(status.problems)
         Reporter()(problems - self._standing)
         if status.running:  # a problem may only be hidden until its script has finished
             problems |= self._standing

@@ -5,8 +5,9 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import quote
 
 import click
@@ -16,6 +17,9 @@ from lessonpress.load.root import find_root
 from lessonpress.load.sources import source_lines
 from lessonpress.problems import Failed, Mistake, Problem
 from lessonpress.proofread import MOVED_LIST
+
+if TYPE_CHECKING:
+    from lessonpress.paywall.finder import Finder
 
 OUR_FAULT = 70  # the exit status that sysexits.h gives to a program's own error
 
@@ -34,9 +38,9 @@ class Reporter:
     def __call__(self, problems: Iterable[Problem]) -> None:
         for problem in sorted(set(problems) - self.shown, key=lambda p: (p.path, p.cell, p)):
             self.shown.add(problem)
-            click.echo(self._text(problem), err=True)
+            click.echo(self._without_keys(self._text(problem)), err=True)
             if os.environ.get("GITHUB_ACTIONS") == "true":
-                click.echo(_annotation(problem, self._level), err=True)
+                click.echo(self._without_keys(_annotation(problem, self._level)), err=True)
 
     def _text(self, problem: Problem) -> str:
         lines = [f"{click.style(problem.place, fg=self._colour, bold=True)}: {problem.message}"]
@@ -47,6 +51,23 @@ class Reporter:
         if problem.hint:
             lines.append(f"    {click.style('hint:', fg='cyan')} {problem.hint}")
         return "\n".join(lines) + "\n"
+
+    def _without_keys(self, text: str) -> str:
+        """Logs get shared, and a quoted line or a traceback may hold a key or the secret."""
+        hidden = "    (a line with a licence key or the secret is not shown)"
+        lines = text.split("\n")
+        return "\n".join(
+            hidden if self._finder.finds(line.encode(errors="replace")) else line for line in lines
+        )
+
+    @cached_property
+    def _finder(self) -> "Finder":
+        from lessonpress.paywall.finder import Finder
+        from lessonpress.paywall.ledger import read_ledger
+
+        with suppress(Failed, OSError):
+            return Finder(read_ledger(find_root()))
+        return Finder(None)
 
     def _source_line(self, problem: Problem) -> str:
         where = problem.path, problem.cell

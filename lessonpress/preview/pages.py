@@ -27,6 +27,7 @@ class Pages:
         self._made_from: dict[str, Resolved] = dict(earlier._made_from) if earlier else {}
         self._resolved = built.resolved if built else None
         self._running, self._stopped = frozenset(running), frozenset(stopped)
+        self.warnings = built.resolved.warnings() if built else []
         if built:
             made = {output.path: output.blob for output in built.outputs if not output.paid}
             self.files |= made

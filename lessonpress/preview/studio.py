@@ -14,8 +14,8 @@ from lessonpress.preview.pages import Pages
 from lessonpress.preview.status import State, Status
 from lessonpress.problems import Failed, Problem
 
-# Hears each rebuild's status, and the sentences whose values moved.
-Announce = Callable[[Status, Sequence[Problem]], None]
+# Hears each rebuild's status, the sentences whose values moved, and the scripts' warnings.
+Announce = Callable[[Status, Sequence[Problem], Sequence[Problem]], None]
 
 _EVERYTHING = pipeline.Request("preview")
 # Cut as the published site is, so that the author sees just what a free reader would.
@@ -39,7 +39,8 @@ class Studio:
             problems, moved = self._build(free=False)
             self._status = Status(tuple(problems), tuple(sorted(self._runner.pending)))
             self._turn.notify_all()
-        self._announce(self._status, moved)
+            warnings = self._pages[False].warnings
+        self._announce(self._status, moved, warnings)
 
     def is_behind(self) -> bool:
         with self._turn:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from lessonpress.load.sources import is_litter
 
-_SKIPPED = ("site", "site-instructor", "node_modules")
+_SKIPPED = ("site", "site-instructor", "set-aside", "node_modules")
 _PROSE = (".md", ".yml", ".yaml", ".ipynb")
 _QUIET_MS = 8  # a save is over when its writes and renames pause for this long
 

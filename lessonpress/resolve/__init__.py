@@ -39,6 +39,9 @@ class Resolved(Struct, frozen=True):
     lessons: tuple[Lesson, ...]
     problems: tuple[Problem, ...]
 
+    def warnings(self) -> list[Problem]:
+        return [warning for lesson in self.lessons for warning in lesson.warnings]
+
 
 class _Job(Struct, frozen=True, gc=False):
     text: ParsedText

@@ -82,6 +82,11 @@ def test_prose_output_and_carried_data_are_refused(shop):
         assert place in printed
 
 
+def test_another_problem_on_a_keys_line_does_not_quote_it(shop):
+    shop.lesson(f"[Unlock](gone.md) with {shop.key}.")
+    assert "01-one.md:4" in refusal(shop)
+
+
 def test_a_file_named_after_a_key_is_refused(shop):
     shop.write(f"templates/static/receipts/{shop.key}.txt", shop.key)
     assert "the name of a file" in refusal(shop)
