@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 
-# Each sets `x`. Those that write are in WRITES, and fail only for want of another's file.
+# Each sets `x`. Those that write fail only for want of another's file.
 SCRIPTS = {
     "data": 'x = open("data/a.csv").read()',
     "helper": "import first\nx = first.N",
@@ -44,6 +44,7 @@ store.commit()
 x = store.execute("select * from t").fetchall()""",
 }
 WRITERS = ["scratch", "outside", "maker", "reader", "relay", "last", "memo", "attempt"]
+NEEDS = {"reader": {"maker"}, "relay": {"maker"}, "last": {"maker", "relay"}}
 ONE_AT_MOST = {"parts", "store"}
 # What a .gitignore would keep out of a checkout.
 UNTRACKED = ("site", ".lessonpress", "model.txt", "m.txt", "r.txt", "memo.txt", "parts", "store.db")
@@ -60,7 +61,7 @@ class Author:
         self.project, self.root = project, project.root
         self.rng, self.monkeypatch = rng, monkeypatch
         self.lessons = {}  # the kind of each one's script
-        self.pool = rng.choice([list(SCRIPTS), WRITERS, WRITERS[2:5], rng.sample([*SCRIPTS], 2)])
+        self.pool = rng.choice([list(SCRIPTS), WRITERS, WRITERS[2:6], rng.sample([*SCRIPTS], 2)])
         for path in ("data/a.csv", "seed.txt", "v1/n.txt"):
             self.put(path, "0")
         self.put("v2/n.txt", "1")
@@ -127,8 +128,13 @@ class Author:
         self.put(f"lessons_compute/trees/{name}.py", f"from lessonpress import record\n{code}")
 
     def other_script(self, name=None):
-        taken = ONE_AT_MOST.intersection(self.lessons.values())
-        self.script(name, self.rng.choice([k for k in self.pool if k not in taken] or ["data"]))
+        name = name or self.lesson()
+        others = {kind for lesson, kind in self.lessons.items() if lesson != name}
+        kinds = [kind for kind in self.pool if kind not in ONE_AT_MOST & others]
+        if self.digit() > 1:  # most projects should build
+            kinds = [kind for kind in kinds if NEEDS.get(kind, set()) <= others]
+            kinds = [kind for kind in kinds if kind != "maker" or kind not in others]
+        self.script(name, self.rng.choice(kinds or ["data"]))
 
     def new_lesson(self):
         name = self.free_name()
@@ -220,7 +226,7 @@ class Author:
     def _clear_up(self):
         """A file that no script writes any more is the author's, to keep as data or to delete."""
         kinds = set(self.lessons.values())
-        for file, needed in (("m.txt", {"maker"}), ("r.txt", {"maker", "relay"})):
+        for file, needed in (("m.txt", NEEDS["reader"]), ("r.txt", NEEDS["last"])):
             if not needed <= kinds:
                 self._delete(file)
         if "parts" not in kinds:
