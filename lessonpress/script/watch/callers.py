@@ -6,6 +6,13 @@ from types import FrameType
 from lessonpress.script.watch.territory import PYTHON, Territory
 
 _HERE = __file__.removesuffix("callers.py")
+# These search folders for their own ends; what they find is noted as modules and packages.
+SEARCHERS = {
+    "importlib._bootstrap_external",
+    "_frozen_importlib_external",
+    "importlib.metadata",
+    "zipimport",
+}
 
 
 class Callers:

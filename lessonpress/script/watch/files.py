@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
-from lessonpress.script.watch.callers import Callers, is_being_reimported
+from lessonpress.script.watch.callers import SEARCHERS, Callers, is_being_reimported
 from lessonpress.script.watch.journal import Journal
 from lessonpress.script.watch.leftovers import MEMO, OWN, Leftovers
 from lessonpress.script.watch.paths import absolute, joined, real_entry, ways_up
@@ -21,13 +21,6 @@ from lessonpress.script.watch.stamps import (
 )
 from lessonpress.script.watch.territory import AUTHOR, OURS, PYTHON, SITE
 
-# These search folders for their own ends; what they find is noted as modules and packages.
-_SEARCHERS = {
-    "importlib._bootstrap_external",
-    "_frozen_importlib_external",
-    "importlib.metadata",
-    "zipimport",
-}
 # These look at the machine, not at the author's data.
 _SURVEYORS = {"matplotlib.font_manager", "threadpoolctl", "platform", "ctypes.util", "sysconfig"}
 # These look up source to quote it, which is no use of it by the cell.
@@ -35,9 +28,6 @@ _QUOTERS = {"inspect", "linecache"}
 _MACHINE = ("/proc/", "/sys/", "/dev/fd/", "/dev/std", "/dev/null", "/dev/tty", "/dev/urandom")
 _WINDOWS_NULL = r"\\.\nul"
 _SYSTEM = ("/usr/", "/etc/", sys.prefix + os.sep, sys.base_prefix + os.sep)
-_QUESTIONS = {"exists", "lexists", "isfile", "is_file", "access"}
-_MAKING_FOLDERS = {"makedirs", "mkdir"}
-_REMOVING = {"remove", "unlink", "rmdir", "rmtree"}
 
 
 class Files:
@@ -70,7 +60,7 @@ class Files:
     def look(self, target: Any, dir_fd: int | None, function: str, follows: bool) -> bool:
         if isinstance(target, int) or not (path := self._watched(target, dir_fd)):
             return False
-        hidden = self._hides_from_look(path, function)
+        hidden = self._leftovers.hides_from_look(path, function)
         if self._input("seen", path, target, hidden) and not follows:
             self._follow(path)
         return hidden
@@ -107,14 +97,8 @@ class Files:
 
     def hidden_in(self, target: Any) -> set[str]:
         """The names to leave out of a folder's listing."""
-        _, frame, modules = self._callers.asking()
-        if modules & {*_SEARCHERS, "shutil"} or not (path := self._watched(target)):
-            return set()
-        own = [entry for entry in entries(path) if self._leftovers.role(entry.path) == OWN]
-        tidying = _REMOVING.intersection(frame.f_code.co_names)  # it must find them to delete them
-        for entry in own:
-            (self._leftovers.reveal if tidying else self._leftovers.deny)(entry.path)
-        return set() if tidying else {entry.name for entry in own}
+        path = self._watched(target)
+        return self._leftovers.hide_from_listing(path) if path else set()
 
     def takes_over(self, target: Any, dir_fd: int | None) -> bool:
         """Whether the folder to be made is there already, though the script does not know."""
@@ -122,18 +106,6 @@ class Files:
             self._output("made", path)
             return signature(path)[0] == FOLDER
         return False
-
-    def _hides_from_look(self, path: str, function: str) -> bool:
-        if not (role := self._leftovers.role(path)):
-            return False
-        owner, frame, modules = self._callers.asking()
-        if modules & {*_SEARCHERS, "shutil"}:
-            return False
-        functions = {function, *self._callers.through()}
-        if signature(path)[0] == FOLDER:
-            tidying = _REMOVING.intersection(frame.f_code.co_names)
-            return owner == AUTHOR and not tidying and not functions & _MAKING_FOLDERS
-        return role in (OWN, MEMO) or (owner == AUTHOR and bool(functions & _QUESTIONS))
 
     def _is_unknown(self, target: Any, dir_fd: int) -> bool:
         return bool(path := self._watched(target, dir_fd)) and self._leftovers.is_unknown(path)
@@ -204,7 +176,7 @@ class Files:
         if not path:
             return False
         owner, _, modules = self._callers.asking()
-        searching = modules & _SEARCHERS and kind != "read"
+        searching = modules & SEARCHERS and kind != "read"
         if searching or (path == self.script and owner == OURS):
             return False
         name = self._territory.name(path)

@@ -31,7 +31,7 @@ class Watcher:
     def __init__(self, territory: Territory) -> None:
         self.journal = Journal(territory)
         callers = Callers(territory)
-        self._leftovers, self._modules = Leftovers(self.journal), Modules(self.journal)
+        self._leftovers, self._modules = Leftovers(self.journal, callers), Modules(self.journal)
         self._files = Files(self.journal, callers, self._leftovers)
         self._thread = threading.local()
         events = self._files.events() | Unseen(self.journal, callers).events()

@@ -8,8 +8,10 @@ import json
 import os
 from contextlib import suppress
 
+from lessonpress.script.watch.callers import SEARCHERS, Callers
 from lessonpress.script.watch.journal import Journal
 from lessonpress.script.watch.stamps import FOLDER, entries, signature, text_digest
+from lessonpress.script.watch.territory import AUTHOR
 
 LEFTOVERS = "leftovers"  # in the job's folder: each file's name, signature and role
 
@@ -18,6 +20,11 @@ OWN = "own"
 MEMO = "memo"  # another's, who looked for it before making it
 OTHER = "other"  # another's: hidden only from the question whether it exists
 
+_SEEING_ALL = {*SEARCHERS, "shutil"}
+_QUESTIONS = {"exists", "lexists", "isfile", "is_file", "access"}
+_MAKING_FOLDERS = {"makedirs", "mkdir"}
+_REMOVING = {"remove", "unlink", "rmdir", "rmtree"}  # code that deletes old files must find them
+
 
 def aside(job_folder: str, name: str) -> str:
     """Where a leftover waits while the script makes it anew, to be put back if that fails."""
@@ -25,8 +32,8 @@ def aside(job_folder: str, name: str) -> str:
 
 
 class Leftovers:
-    def __init__(self, journal: Journal) -> None:
-        self._journal, self._territory = journal, journal.territory
+    def __init__(self, journal: Journal, callers: Callers) -> None:
+        self._journal, self._callers, self._territory = journal, callers, journal.territory
         self._known: dict[str, list[str]] = {}  # by real path
         self._names: set[str] = set()
 
@@ -48,6 +55,28 @@ class Leftovers:
         if mark == FOLDER and any(self.role(entry.path) != OWN for entry in entries(path)):
             return ""
         return role
+
+    def hides_from_look(self, path: str, function: str) -> bool:
+        if not (role := self.role(path)):
+            return False
+        owner, frame, modules = self._callers.asking()
+        if modules & _SEEING_ALL:
+            return False
+        functions = {function, *self._callers.through()}
+        if signature(path)[0] == FOLDER:
+            tidying = _REMOVING.intersection(frame.f_code.co_names)
+            return owner == AUTHOR and not tidying and not functions & _MAKING_FOLDERS
+        return role in (OWN, MEMO) or (owner == AUTHOR and bool(functions & _QUESTIONS))
+
+    def hide_from_listing(self, folder: str) -> set[str]:
+        _, frame, modules = self._callers.asking()
+        if modules & _SEEING_ALL:
+            return set()
+        own = [entry for entry in entries(folder) if self.role(entry.path) == OWN]
+        tidying = _REMOVING.intersection(frame.f_code.co_names)
+        for entry in own:
+            (self.reveal if tidying else self.deny)(entry.path)
+        return set() if tidying else {entry.name for entry in own}
 
     def is_unknown(self, path: str) -> bool:
         """Whether the script takes it not to be there."""
