@@ -177,6 +177,11 @@ def legend_of_a_line_on_a_pale_band(ax):
 
 
 @plot(on_light_paper=True)
+def blue_beside_navy(ax):
+    ax.plot(X, WAVE, "blue", X, -WAVE, "navy")
+
+
+@plot(on_light_paper=True)
 def black_icon(ax):
     ax.imshow(np.eye(5)[..., None] * (0, 0, 0, 1))
 

@@ -56,13 +56,13 @@ class Crowds(Shapes):
         some = range(0, count, count // CHECKED + 1)
         probes = self._placed(shifts) if are_markers else np.concatenate([*map(place, some)])
         backdrops = self.painter.beneath(probes)
-        edges = edges if np.any(widths) else edges[:0]
+        rims = edges if max(widths, default=1) else ()
         hatches = hatching.get("hatchcolors", ())
         if not gc.get_hatch():
             hatches = ()
         elif not len(hatches):
             hatches = [hatch_colour(gc)]
-        light = _in_step([faces, edges, hatches], count)
+        light = _in_step([faces, rims, hatches], count)
         dark = self._dark_rows(light, backdrops, rimmed=are_markers and count <= DENSE)
         is_area = not are_markers and bool(light[:, 0, 3].any())
         for member in {*some, faintest(light, dark, is_area)}:

@@ -7,16 +7,25 @@ import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
 
 from lessonpress.script.figures import colours
-from lessonpress.script.figures.colours import BARE_PAPER, RGBA, Backdrop, Colours, code, contrast
+from lessonpress.script.figures.colours import (
+    BARE_PAPER,
+    RGB,
+    RGBA,
+    Backdrop,
+    Colours,
+    code,
+    contrast,
+)
 from lessonpress.script.figures.pixels import Sheets
 from lessonpress.script.figures.svg import number
-from lessonpress.script.figures.visibility import is_lost
+from lessonpress.script.figures.visibility import any_confused, is_lost, is_lost_against
 
 Backdrops = list[Backdrop]
 Dashes = tuple[float, Any]  # an offset, and lengths or None
 
 NOTHING: RGBA = (0.0, 0.0, 0.0, 0.0)
 MID_GREY = 0.45, 0.45, 0.47
+TINTED = 0.1  # spread of red, green and blue
 PROBES = 5
 MOST_COLOURS = 600  # more than a colour map holds: each is a datum
 CAPS = {"round": "round", "projecting": "square"}
@@ -29,6 +38,7 @@ class Painter:
         self.panels = panels  # pale backgrounds, which stand for the paper
         self.backed = backed  # the figure keeps its colours, and its light paper, in both themes
         self.kept: set[str] = set()  # colours of marks that did not change as a legend's would
+        self._hues: set[tuple[RGB, RGB]] = set()  # of the marks so far, in both themes
 
     def beneath(self, points: np.ndarray) -> Backdrops:
         """The fills under a mark; nothing if any part of it is on bare paper."""
@@ -68,7 +78,10 @@ class Painter:
             (colours.mix(under[0], light[:3], opacity), colours.mix(under[1], dark[:3], opacity))
             for under in backdrops or [BARE_PAPER]
         ]
-        return self.dark(hatch, grounds if opacity else backdrops)
+        chosen = self.dark(hatch, grounds if opacity else backdrops)
+        if opacity and any(is_lost_against(ground, hatch, chosen) for ground in grounds):
+            self.backed = True
+        return chosen
 
     def dark_text(self, colour: RGBA, middle: list[float]) -> RGBA:
         if self.backed:
@@ -85,7 +98,13 @@ class Painter:
         solid = light[main][:3]
         if dark[main] == light[main] and colours.on_dark_paper(solid) != solid:
             self.kept.add(code(solid))
+        if max(solid) - min(solid) > TINTED and len(self._hues) < MOST_COLOURS:
+            self._hues.add((solid, dark[main][:3]))
         self.backed = self.backed or is_lost(light, dark, points, self.fills, area)
+
+    def confuses_colours(self) -> bool:
+        """Lightened, blue and navy are one colour."""
+        return any_confused(self._hues)
 
 
 def face_and_edge(gc: GraphicsContextBase, face: Any) -> Colours:

@@ -152,4 +152,5 @@ def draw(figure: Figure) -> tuple[bytes, bytes, int, int]:
         renderer = Renderer(size, figure.dpi, drawing, painter)
         figure.draw(renderer)
     contradicted = painter.kept and painter.kept & survey.legend_colours(figure)
-    return renderer.settle().finish(paper, painter.backed or bool(contradicted))
+    backed = painter.backed or bool(contradicted) or painter.confuses_colours()
+    return renderer.settle().finish(paper, backed)

@@ -17,7 +17,7 @@ from lessonpress.script.figures.colours import RGBA, Colours
 from lessonpress.script.figures.paint import NOTHING, Painter, attributes, face_and_edge
 from lessonpress.script.figures.pixels import Replay, Sheets, image, unshifted
 from lessonpress.script.figures.svg import Drawing, drawn_points, outline
-from lessonpress.script.figures.visibility import along, inside, is_lost_in_halo, some_of
+from lessonpress.script.figures.visibility import along, inside, is_lost_against, some_of
 
 MOST_MARKS = 2_500
 MOST_POINTS = 6_000  # in the outlines of one call
@@ -105,7 +105,7 @@ class Shapes(RendererBase):
         self.painter.check(light, dark, route, area=bool(light[0][3]))
         if width >= 2 and light[0][3] and light[1][3] and dark[0] != light[0]:
             # The edge may be a halo, and then it is what the face has to show against.
-            self.painter.backed |= is_lost_in_halo(light, dark)
+            self.painter.backed |= is_lost_against((light[1][:3], dark[1][:3]), light[0], dark[0])
         return dark
 
     def _hatches(

@@ -25,7 +25,7 @@ from lessonpress.script.figures.colours import PAPER
 
 PIXELS_PER_POINT = 96 / 72
 MARGIN = 3
-PAPER_MARGIN = 8  # a background of the figure's own shows where the picture ends
+PAPER_MARGIN = 8  # a background shows where the picture ends
 NOWHERE: Box = inf, inf, -inf, -inf
 FONTS = "system-ui,-apple-system,'Segoe UI',Roboto,'Helvetica Neue',Arial,sans-serif"
 COMMANDS = {1: "M", 2: "L", 3: "Q", 4: "C"}
@@ -105,7 +105,7 @@ class Drawing:
         """
         drawn = (0, 0, 0, 0) if self._box == NOWHERE else self._box
         check_size(drawn)
-        left, top, right, bottom = padded(drawn, PAPER_MARGIN if paper else MARGIN)
+        left, top, right, bottom = padded(drawn, PAPER_MARGIN if paper or backed else MARGIN)
         width = ceil((right - left) * PIXELS_PER_POINT)
         height = ceil((bottom - top) * PIXELS_PER_POINT)
         view = left, top, width / PIXELS_PER_POINT, height / PIXELS_PER_POINT

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lessonpress.script.figures.colours import BARE_PAPER, RGB, Backdrop, Colours
+from lessonpress.script.figures.colours import BARE_PAPER, RGB, RGBA, Backdrop, Colours
 from lessonpress.script.figures.pixels import Sheets
 
 PROBES = 24
@@ -28,9 +28,17 @@ def is_lost(light: Colours, dark: Colours, points: np.ndarray, fills: Sheets, ar
     return False
 
 
-def is_lost_in_halo(light: Colours, dark: Colours) -> bool:
-    halo = light[1][:3], dark[1][:3]
-    return _is_lost_on(halo, (light[0], light[0]), (dark[0], dark[0]), area=False)
+def is_lost_against(backdrop: Backdrop, light: RGBA, dark: RGBA) -> bool:
+    return _is_lost_on(backdrop, (light, light), (dark, dark), area=False)
+
+
+def any_confused(colours: set[tuple[RGB, RGB]]) -> bool:
+    """Whether two of these, each given for both themes, differ only on light paper."""
+    if len(colours) < 2:
+        return False
+    light, dark = np.array([*colours]).transpose(1, 0, 2) @ YCBCR
+    before, after = (np.linalg.norm(one[:, None] - one, axis=-1) for one in (light, dark))
+    return bool(((before > 1.5 * FAINT) & (after < FAINT / 3)).any())
 
 
 @lru_cache(maxsize=4096)
