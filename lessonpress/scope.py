@@ -15,7 +15,7 @@ from lessonpress.evaluated import Evaluated
 from lessonpress.expressions.evaluator import evaluate
 from lessonpress.expressions.formats import is_number, show
 from lessonpress.expressions.syntax import names_in, read_placeholder
-from lessonpress.markup.mathml import fill_holes
+from lessonpress.markup.mathml import typeset
 from lessonpress.markup.placeholders import split
 from lessonpress.notes import Notes
 from lessonpress.problems import Mistake, Problem, listed, nearest
@@ -149,7 +149,9 @@ class Scope:
                 return self.filled(node, attributes=filled)
             case "maths":
                 pieces = self.fill(node.children)
-                data = {**node.data, "mathml": fill_holes(node.data["mathml"], pieces)}
+                data = node.data
+                if pieces != node.children:  # a value's sign or size can call for brackets
+                    data = {**data, "mathml": typeset(pieces, data["display"])}
                 self.notes.weigh(node.line, len(data["mathml"]))
                 return replace(node, children=pieces, data=data)
         return self.filled(node) if node.children or node.title else node

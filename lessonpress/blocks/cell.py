@@ -38,8 +38,21 @@ def resolve(node: Node, scope: Scope) -> Node:
         flags["fold"] = ""
     if "nooutput" in flags:
         cell = replace(cell, outputs=())
+    cell = replace(cell, outputs=tuple(map(_typeset, cell.outputs)))
     data = {**node.data, "options": flags, "cell": cell}
     return replace(node, children=_caption(cell, node.line, scope), data=data)
+
+
+def _typeset(output: CellOutput) -> CellOutput:
+    if output.kind not in ("markdown", "latex"):
+        return output
+    from lessonpress.markup.rich_text import rich_text
+
+    try:
+        return replace(output, text=rich_text(output.text, is_tex=output.kind == "latex"))
+    except Mistake as mistake:
+        message = f"in this cell's output, {mistake.message}"
+        raise Mistake(message, mistake.hint, output.text[:500]) from None
 
 
 def _check_may_show(cell: Cell, node: Node) -> None:
@@ -119,8 +132,5 @@ def _output(output: CellOutput, number: int, cell: Cell, node: Node, page: Fragm
         alt = cell.options.alt or output.figure.description
         alt = alt or plain(node.children) or page.say("cell_figure")
         return page.figure(output.figure, f"cell.{cell.label or cell.number}.{number}", alt)
-    if output.kind in ("markdown", "latex"):
-        from lessonpress.markup.rich_text import rich_text
-
-        return Markup(rich_text(output.text))
-    return Markup(output.text if output.kind == "html" else "")  # cleaned when it was displayed
+    # HTML was cleaned when it was displayed, and the other two when they were typeset.
+    return Markup(output.text if output.kind in ("html", "markdown", "latex") else "")

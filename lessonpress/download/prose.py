@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from lessonpress.document import Audience, Node, walk
 from lessonpress.download import escaping
 from lessonpress.download.inlines import Inlines
@@ -184,6 +186,6 @@ def _grid(rows: Iterable[Sequence[str]]) -> str:
 def _without_bars(node: Node) -> Node:
     """A bar would end the table's cell, and an escaped one is another symbol to TeX."""
     if node.kind != "maths":
-        return node
+        return replace(node, children=tuple(map(_without_bars, node.children)))
     source = escaping.tex(node.children).replace("\\|", r"\Vert ").replace("|", r"\vert ")
     return Node("maths", children=(Node("text", text=source),), data=node.data)

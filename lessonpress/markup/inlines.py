@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from lessonpress import limits
 from lessonpress.document import Node
 from lessonpress.markup.dialect import TooManyTokens, inline_tokens
-from lessonpress.markup.mathml import typeset
+from lessonpress.markup.mathml import typeset, with_macros
 from lessonpress.markup.placeholders import split
 from lessonpress.markup.raw_html import raw_html
 
@@ -29,11 +29,11 @@ def inlines(text: str, line: int, env: dict[str, Any]) -> tuple[Node, ...]:
 
 
 def formula(token: Token, line: int, env: dict[str, Any]) -> Node:
-    pieces, display = split(token.content, line), token.meta["display"]
-    macros = env.setdefault("macros", {})
+    display = token.meta["display"]
     with env["notes"].at(line):
-        data = {"display": display, "mathml": typeset(pieces, display, macros)}
-        return Node("maths", line, children=pieces, data=data)
+        if pieces := with_macros(split(token.content, line), env.setdefault("macros", {})):
+            data = {"display": display, "mathml": typeset(pieces, display)}
+            return Node("maths", line, children=pieces, data=data)
     return Node("text", line)
 
 

@@ -1,6 +1,7 @@
 """A formula, given as text and values, as MathML for a page or as TeX for a notebook."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from lessonpress.cache.scraps import remembered
 from lessonpress.document import Node
@@ -19,47 +20,63 @@ from lessonpress.markup.tex.values import Value, Words, with_values
 from lessonpress.problems import Mistake
 
 
-def typeset(pieces: Sequence[Node], display: bool, macros: Macros | None = None) -> str:
-    """With placeholders, what is returned is for `fill_holes`: a value's sign can add brackets."""
-    tex, values = _source(pieces)
-    tokens = tokenize(tex)
-    check_braces(tokens)
-    macros = {} if macros is None else macros
-    known = dict(macros) if values else macros
-    tex = joined(expanded(tokens, macros))
-    for name in [name for name in macros if macros[name] is not known.get(name)]:
-        if HOLE.search("".join(macros[name].body + (macros[name].default or []))):
-            del macros[name]
-            raise Mistake("a value cannot go in a macro's definition", "pass it as an argument")
-    mathml = _mathml(tex, values, display)
-    return f"{display:d}{tex}" if values else mathml
+class _Held(str):
+    """A placeholder's hole, which a macro may carry into a later formula."""
+
+    piece: Node
 
 
-def fill_holes(typeset: str, pieces: Sequence[Node]) -> str:
-    if typeset.startswith("<"):
-        return typeset
-    return _mathml(typeset[1:], _source(pieces)[1], typeset[0] == "1")
+def with_macros(pieces: tuple[Node, ...], macros: Macros) -> tuple[Node, ...]:
+    """Moves the formula's definitions into `macros`, and expands the macros that it uses."""
+    held: dict[str, _Held] = {}
+    for hole, piece in _holes(pieces).items():
+        held[hole] = _Held(hole)
+        held[hole].piece = piece
+    written = [held.get(token, token) for token in tokenize(_source(pieces))]
+    check_braces(written)
+    if (tokens := expanded(written, macros)) == written:
+        return pieces
+    done: list[Node] = []
+    for is_held, run in groupby(trimmed(tokens), lambda token: isinstance(token, _Held)):
+        if is_held:
+            done += [token.piece for token in run if isinstance(token, _Held)]
+        else:
+            done.append(Node("text", pieces[0].line, joined(run)))
+    # A claim is checked even where it is in a comment or an unused definition.
+    claims = (piece for piece in pieces if piece.kind != "text" and piece.text.startswith("assert"))
+    return (*done, *(claim for claim in claims if claim not in done))
+
+
+def typeset(pieces: Sequence[Node], display: bool) -> str:
+    """A placeholder counts as 0, so that a formula is checked before its script has run."""
+    return _mathml(_source(pieces), _values(pieces), display)
 
 
 def portable_tex(pieces: Sequence[Node], words: Words) -> str:
-    tex, values = _source(pieces)
-    return joined(trimmed(with_values(tokenize(tex), values, words)))
+    tokens = portable(tokenize(_source(pieces)))
+    return joined(trimmed(with_values(tokens, _values(pieces), words)))
 
 
-def _source(pieces: Sequence[Node]) -> tuple[str, dict[str, Value | None]]:
+def _source(pieces: Sequence[Node]) -> str:
     """The TeX with a hole for each value, so that a value is never read as TeX."""
-    tex, values = "", {}
-    for index, piece in enumerate(pieces):
-        if piece.kind == "unclosed":
-            tex += "<<"
-        elif piece.kind != "text" or not piece.text:  # a value that failed is left blank
-            tex += (hole := chr(FIRST_HOLE + index))
-            values[hole] = _value(piece)
-        elif HOLE.search(piece.text):
-            raise Mistake("this formula has a private-use character", "delete it")
-        else:
-            tex += piece.text
-    return tex, values
+    if any(piece.kind == "text" and HOLE.search(piece.text) for piece in pieces):
+        raise Mistake("this formula has a private-use character", "delete it")
+    return "".join(
+        chr(FIRST_HOLE + at) if _is_hole(piece) else piece.text for at, piece in enumerate(pieces)
+    )
+
+
+def _holes(pieces: Sequence[Node]) -> dict[str, Node]:
+    return {chr(FIRST_HOLE + at): piece for at, piece in enumerate(pieces) if _is_hole(piece)}
+
+
+def _is_hole(piece: Node) -> bool:
+    # A value that failed is left as empty text.
+    return piece.kind != "text" or not piece.text
+
+
+def _values(pieces: Sequence[Node]) -> dict[str, Value | None]:
+    return {hole: _value(piece) for hole, piece in _holes(pieces).items()}
 
 
 def _value(piece: Node) -> Value | None:

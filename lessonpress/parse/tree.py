@@ -13,6 +13,7 @@ from lessonpress.document import Node
 from lessonpress.markup.inlines import formula, inlines
 from lessonpress.markup.placeholders import split
 from lessonpress.markup.raw_html import raw_html
+from lessonpress.markup.tex.macros import Macros
 from lessonpress.notes import Notes
 from lessonpress.parse.arguments import read_arguments
 from lessonpress.parse.guards import opens_private
@@ -36,7 +37,7 @@ class TreeBuilder:
         self.notes: Notes = env["notes"]
         self._opened: list[tuple[Token, int, list[Node]]] = []
         self._nodes: list[Node] = []
-        self._outer_macros: list[dict[str, str]] = []
+        self._outer_macros: list[Macros] = []
 
     def build(self, tokens: Sequence[Token]) -> tuple[Node, ...]:
         line = 1

@@ -126,7 +126,9 @@ def _let(definer: str, reader: Reader, macros: Macros) -> None:
     name = _name(definer, reader)
     reader.skip("=")
     meaning = reader.argument(definer)
-    macros[name] = macros.get("".join(meaning)) or Macro([*map(_Original, meaning)])
+    macros[name] = macros.get("".join(meaning)) or Macro(
+        [_Original(token) if token[0] == "\\" else token for token in meaning]
+    )
 
 
 def _operator(definer: str, reader: Reader, macros: Macros) -> None:
