@@ -3,6 +3,7 @@
 import dataclasses
 import datetime
 import enum
+import math
 import numbers
 import sys
 from collections.abc import Collection, Mapping
@@ -14,6 +15,7 @@ from lessonpress.problems import Mistake
 
 MOST_ITEMS = 5_000_000
 MOST_DEPTH = 150
+KEEPS_CENTS = 10**13  # below this, a float keeps any number's first two decimals
 SMALLER = "record a summary, or only the rows that the lesson shows"
 
 
@@ -55,11 +57,12 @@ class _Copier:
             return str.__str__(value) + ""
         if isinstance(value, numbers.Integral):
             return int(value)
-        if isinstance(value, numbers.Real | Decimal):
+        if isinstance(value, numbers.Rational | Decimal):
+            return self._exact(value)
+        if isinstance(value, numbers.Real):
             return float(value)
         if isinstance(value, datetime.datetime):
-            midnight = value.time() == datetime.time() and not value.tzinfo
-            return value.date().isoformat() if midnight else value.isoformat(" ")
+            return value.isoformat(" ").removesuffix(" 00:00:00")
         if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
             return str(value)
         if isinstance(value, PurePath) and not value.is_absolute():
@@ -84,6 +87,21 @@ class _Copier:
             return self._list(value, depth)
         raise self._unfit(value)
 
+    def _exact(self, value: Any) -> int | float:
+        """A Decimal or a Fraction, as a float unless that would change digits that a page shows."""
+        if isinstance(value, Decimal) and not value.is_finite():
+            return math.nan if value.is_nan() else float(value)
+        if value == 0 or sys.float_info.min <= abs(value) < KEEPS_CENTS:
+            return float(value)
+        if abs(value) <= sys.float_info.max and type(value)(repr(float(value))) == value:
+            return float(value) if abs(value) < 2**53 else int(value)
+        if abs(value) < Decimal("1e4300") and value == int(value):  # Python writes no longer one
+            return int(value)
+        raise Mistake(
+            f'"{self.key}" holds a {type(value).__name__} with digits that a float would lose',
+            "record str(value) to keep them all, or round(value) or float(value) to let them go",
+        )
+
     def _from_numpy(self, value: Any, depth: int) -> Any:
         self._count(value.size)
         kind = value.dtype.kind
@@ -98,10 +116,20 @@ class _Copier:
             return value.astype(float).tolist()
         if kind in "biuU":
             return value.tolist()
-        if kind in "mM":
-            value = value.astype("timedelta64[us]" if kind == "m" else "datetime64[us]")
         self.items -= value.size
+        if kind in "mM":
+            return self._list(value, depth) if value.ndim else self._time(value, depth)
         return self.copy(value.tolist(), depth + 1)
+
+    def _time(self, value: Any, depth: int) -> Any:
+        """As Python writes it; as NumPy does, where Python has no such date or length of time."""
+        if value is self.numpy.ma.masked or self.numpy.isnat(value):
+            return None
+        if self.numpy.datetime_data(value.dtype)[0] not in ("Y", "M", "generic"):
+            in_python = value.astype(f"{value.dtype.kind}8[us]")
+            if in_python == value and not isinstance(in_python.item(), int):
+                return self.copy(in_python.item(), depth + 1)
+        return str(value).replace("T", " ")
 
     def _from_pandas(self, value: Any, depth: int) -> Any:
         pandas = self.pandas
@@ -126,8 +154,10 @@ class _Copier:
     def _column(self, column: Any, depth: int) -> list[Any]:
         if isinstance(column.dtype, self.numpy.dtype) and column.dtype.kind in "biuf":
             return list(self._from_numpy(column.to_numpy(), depth))
-        if str(column.dtype) == "Float32":
-            return self._list(column.array, depth)
+        array = getattr(column, "array", column)
+        if "float32" in str(getattr(array, "categories", array).dtype).lower():
+            # One by one, since iterating would make float64s of them.
+            column = [array[position] for position in range(len(array))]
         return self._list(column, depth)
 
     def _rows(self, frame: Any, depth: int) -> list[dict[str, Any]]:
@@ -199,5 +229,7 @@ def _is_row_numbers(index: Any) -> bool:
     return bool(unnamed_integers and not index.hasnans and list(index) == [*range(len(index))])
 
 
-def _in_order(item: Any) -> tuple[bool, Any]:
-    return (False, item) if isinstance(item, int | float) else (True, str(item))
+def _in_order(item: Any) -> tuple[int, Any]:
+    if isinstance(item, list):
+        return 2, [_in_order(part) for part in item]
+    return (0, item) if isinstance(item, int | float) and item == item else (1, str(item))

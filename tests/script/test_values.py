@@ -3,6 +3,7 @@
 import datetime
 from collections import Counter, namedtuple
 from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -48,6 +49,18 @@ TABLE = pd.DataFrame({"kind": ["a", "b", "a"], "n": [1, 2, 3], "x": np.float32([
         (Counter([np.int64(1), np.int64(1)]), {"1": 2}),
         (namedtuple("Score", "train test")(1, Decimal("0.5")), {"train": 1, "test": 0.5}),
         (range(2), [0, 1]),
+        ({(10, "a"), (9, "b")}, [[9, "b"], [10, "a"]]),
+        ([Decimal("12345678901234567891"), Fraction(2**70 + 1)], [12345678901234567891, 2**70 + 1]),
+        ([Decimal("1e400"), Decimal("25000000000000.5")], [10**400, 25000000000000.5]),
+        ([Decimal(1) / 4, Fraction(1, 3), Decimal("NaN")], [0.25, 1 / 3, float("nan")]),
+        (np.ma.masked_array(np.float32([0.1, 2]), [0, 1]), [0.1, None]),
+        (np.ma.masked_array(np.array(["2024-03-01"] * 2, "M8[D]"), [0, 1]), ["2024-03-01", None]),
+        (pd.array([0.1, None], "Float32"), [0.1, None]),
+        (TABLE.x.astype("category"), [0.1, 0.2, 0.3]),
+        (pd.Timestamp("2024-03-01", tz="Europe/Paris"), "2024-03-01 00:00:00+01:00"),
+        ([np.datetime64("2024-03"), np.datetime64("12024-03-01")], ["2024-03", "12024-03-01"]),
+        ([np.timedelta64(500, "ns"), np.timedelta64(3, "M")], ["500 nanoseconds", "3 months"]),
+        (np.array([90, "NaT"], "m8[m]"), ["1:30:00", None]),
     ],
 )
 def test_values_become_plain_data(value, expected):
@@ -73,8 +86,11 @@ def holding_itself():
         (np.zeros(6_000_000, bool), "too large"),
         ({1: "a", "1": "b"}, 'named "1"'),
         (1j, "cannot be recorded"),
+        (Decimal("1234567890123456.78"), "a float would lose"),
+        (Decimal("1e-400"), "a float would lose"),
+        (Fraction(10**400, 3), "a float would lose"),
     ],
-    ids=["loop", "range", "array", "keys", "complex"],
+    ids=["loop", "range", "array", "keys", "complex", "cents", "tiny", "huge"],
 )
 def test_what_cannot_be_recorded_is_refused(value, told):
     with pytest.raises(Mistake, match=told):
