@@ -182,6 +182,10 @@ tree_follow: Show path
 tree_invite: Change a value, and watch its path through the tree light up.
 tree_missing: missing
 tree_needs: This model needs a number for “{label}”.
+tree_unclear: Which number do you mean for “{label}”?
+tree_least: This page can follow the model only where “{label}” is {number} or more.
+tree_most: This page can follow the model only where “{label}” is {number} or less.
+tree_as_entered: A “transformed” value is used as you enter it. It does not change with the others.
 tree_verdict: The tree predicts “{verdict}”.
 tree_evidence: "Training rows at this leaf: {note}."
 tree_exact: (the model’s exact cut is at {cut})

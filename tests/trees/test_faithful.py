@@ -82,7 +82,7 @@ def test_questions_lead_to_the_models_leaf(seed):
         model = tree
     tree.fit(inputs, y, sample_weight=weights)
 
-    root = record_tree(None, model, X, y)
+    root = record_tree(None, model, X, y, sample_weight=weights)
 
     json.dumps(root, allow_nan=False)
     assert not any("transformed" in node.get("q", "") for node in nodes(root))

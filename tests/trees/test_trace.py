@@ -61,6 +61,30 @@ def test_a_value_that_the_model_needs_is_asked_for(forest, reader):
     expect(tree.get_by_role("status")).to_contain_text("needs a number for “Pca0")
 
 
+def test_a_number_is_read_as_it_was_meant_or_asked_about(forest, reader):
+    tree = reader.open(forest.site, width=360).locator("#churn")
+    months, verdict = tree.get_by_role("textbox").first, tree.get_by_role("status")
+    tree.get_by_label("Monthly bill ($)").fill("$85")
+    for new in ("2,5", "−3", "१२", "۱۲٫۵", "１２", " 12 months", "1/2"):
+        months.fill(new)
+        expect(verdict).to_contain_text("predicts “churns”")
+    for old in ("22,5", "1 500", "1\u202f500,5", "1,500.5", "1,50,000", "2e1"):
+        months.fill(old)
+        expect(verdict).to_contain_text("predicts “stays”")
+    for junk in ("twelve", "2 5", "2²", "1½", "1 1/2", "1.2.3", "1$2", "0x10", "1/0", "-"):
+        months.fill(junk)
+        expect(verdict).to_have_text("This model needs a number for “Time as a customer (months)”.")
+        expect(months).to_have_attribute("aria-invalid", "true")
+    for meant, prediction in (("1500", "stays"), ("1.5", "churns")):
+        months.fill("1,500")
+        expect(verdict.get_by_role("button")).to_have_text(["1.5", "1500"])
+        verdict.get_by_role("button", name=meant).press("Enter")
+        expect(verdict).to_contain_text(f"predicts “{prediction}”")
+    months.press("ArrowUp")
+    expect(months).to_have_value("2.5")
+    expect(months).to_have_attribute("inputmode", "decimal")
+
+
 def test_a_date_is_entered_as_a_date_and_a_unit_stays_with_its_number(project, reader):
     X = pd.DataFrame({"joined": pd.to_datetime(["2020-01-01", "2020-01-04"]), "bill": [200, 212]})
     trees = [

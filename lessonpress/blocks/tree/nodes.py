@@ -33,6 +33,9 @@ class Feature(Labelled, frozen=True):
     start: float
     takes_missing: bool
     derived: bool
+    least: float | None = None  # past these, the cuts do not tell what the model does
+    most: float | None = None
+    signed: bool = True
     start_date: str = ""  # of a number that stands for a date, with a time if the data has any
     ticks_per_ms: float = 0
 

@@ -1,9 +1,9 @@
 """`record_tree`: a fitted scikit-learn tree as plain questions in the data's own units.
 
-The steps: find the tree (fitted), match its rows (outcomes), describe the data's columns
-(features), see how each reaches the tree (readings), find the exact cuts (cuts), and put them in
-words (questions). Downloaded notebooks carry this package, so all that it takes from the rest of
-Lessonpress is `record` and `Mistake`.
+The steps: find the tree (fitted), match the author's names (given), check and count its rows
+(outcomes), describe the data's columns (features), see how each reaches the tree (readings), find
+the exact cuts (cuts), and put them in words (questions). Downloaded notebooks carry this package,
+so all that it takes from the rest of Lessonpress is `record` and `Mistake`.
 """
 
 import warnings
@@ -41,13 +41,14 @@ def record_tree(
     classes: names for the class labels.
     positive: which of two classes the notes count.
     tree: which tree of a forest to draw, from 0.
-    sample_weight: the weights given to `fit`; needed if some were zero, or beside class_weight.
+    sample_weight: the weights given to `fit`, if any.
     points: False keeps training rows out of the scatter plot.
     wording: replacements for the English phrases.
     """
     # Here, so that a script which only imports this name does not wait for scikit-learn.
     from lessonpress.script.trees.features import describe_columns
     from lessonpress.script.trees.fitted import find_tree
+    from lessonpress.script.trees.given import refuse_repeats
     from lessonpress.script.trees.naming import Naming
     from lessonpress.script.trees.nodes import grow
     from lessonpress.script.trees.outcomes import find_outcomes
@@ -58,12 +59,16 @@ def record_tree(
         # The pipeline is tried on values that it never saw, which is no fault of the author's.
         warnings.simplefilter("ignore")
         fitted = find_tree(model, X, tree)
-        naming = Naming(labels, units, categories, wording)
+        naming = Naming(fitted.columns, labels, units, categories, wording)
         outcomes = find_outcomes(fitted, y, sample_weight, classes, positive, naming)
         columns = describe_columns(fitted, naming)
         readings = find_readings(fitted, columns, naming)
         naming.refuse_misspelt()
         root, features = grow(fitted, readings, outcomes, naming)
+        labelled = [
+            each.label for each in features if each.label in naming.given["labels"].values()
+        ]
+        refuse_repeats("labels", labelled, "columns")
         root["model"] = outcomes.summary() | {
             "features": [feature.summary() for feature in features],
             "scatter": scatter(features, columns, outcomes, points),

@@ -12,6 +12,7 @@ from lessonpress.script.trees.fitted import Array, Fitted, as_the_tree_sees, inp
 from lessonpress.script.trees.readings import Reading
 
 ROWS_PER_TRY = 2048  # a pipeline takes about as long over this many rows as over one
+LARGEST = float(np.finfo(np.float32).max)
 SIGN = np.uint64(1 << 63)
 
 
@@ -57,8 +58,8 @@ def _bracket(fitted: Fitted, position: int, reading: Reading, cuts: dict[int, Cu
     nodes = np.flatnonzero((tree.feature == position) & (tree.children_left >= 0))
     thresholds = tree.threshold[nodes]
     known, seen = reading.known, reading.seen
-    if ((thresholds < seen.min()) | (thresholds >= seen.max())).any():
-        known, seen = _widened(fitted, position, reading)
+    if reading.feature.derived:  # a TargetEncoder's cut can lie outside what it gives after the fit
+        known = seen = np.r_[-LARGEST, known, LARGEST]
     if seen[0] <= seen[-1]:
         lows = np.searchsorted(seen, thresholds, side="right")
     else:
@@ -72,19 +73,6 @@ def _bracket(fitted: Fitted, position: int, reading: Reading, cuts: dict[int, Cu
     return _Search(
         position, reading.source, nodes[inside], thresholds[inside], left[inside], low, high
     )
-
-
-def _widened(fitted: Fitted, position: int, reading: Reading) -> tuple[Array, Array]:
-    """Adds a far value at each end: an imputer's constant can put a cut outside the data."""
-    if reading.source is None:
-        return reading.known, reading.seen
-    reach = 1e6 * (np.abs(reading.known).max() + 1)
-    try:
-        far = input_column(fitted.probe({reading.source: np.array([-reach, reach])}), position)
-    except Exception:  # the step takes no such values, so there is no cut among them
-        return reading.known, reading.seen
-    far = np.where(np.isnan(far), reading.seen[[0, -1]], as_the_tree_sees(far))
-    return np.r_[-reach, reading.known, reach], np.r_[far[0], reading.seen, far[1]]
 
 
 def _narrow(fitted: Fitted, searches: list[_Search]) -> None:

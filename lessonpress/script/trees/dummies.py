@@ -6,6 +6,7 @@ from itertools import takewhile
 import numpy as np
 
 from lessonpress.script.trees.features import KINDS, Feature
+from lessonpress.script.trees.given import name_codes
 from lessonpress.script.trees.naming import Naming, told_apart
 
 # `has_car` and `has_bike` are two facts, even if nobody in the data has both.
@@ -65,18 +66,18 @@ def _join(stem: str, group: list[Feature], naming: Naming) -> Feature:
         words = zip(*(flag.name.split("_")[:-1] for flag in group), strict=False)
         shared = takewhile(lambda same: len(set(same)) == 1, words)
         stem = "_".join(same[0] for same in shared)  # payment_method, not just payment
-    names = {str(code): name for code, name in (naming.find("categories", stem) or {}).items()}
     codes = [flag.name[len(stem) + 1 :] for flag in group]
     spoken = [re.sub(r"(?<=[^\s_])_(?=[^\s_])", " ", code) for code in codes]
     if codes[-1] in NO_VALUE:
         spoken[-1] = naming.say("missing")
     if len({*spoken}) < len(codes):
         spoken = codes
-    levels = told_apart([str(names.get(c, text)) for c, text in zip(codes, spoken, strict=True)])
     ticked = np.array([flag.values for flag in group])
     values = np.where(ticked.any(axis=0), ticked.argmax(axis=0), len(group)).astype(float)
+    names, has_rest = naming.find("categories", stem), (values == len(group)).any()
+    levels = told_apart(name_codes(stem, names, codes, spoken, dropped=int(has_rest)))
     category = Feature(stem, naming.label(stem), "category", values, levels)
-    answers, has_rest = [level.lower() for level in levels], (values == len(group)).any()
+    answers = [level.lower() for level in levels]
     if answers in (["yes"], ["true"]):
         category.levels = [naming.say("yes"), naming.say("no")]
     elif answers in (["no", "yes"], ["false", "true"]) and not has_rest:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype, is_numeric_dtype
 
-from lessonpress.problems import Mistake
 from lessonpress.script.trees.dates import UNITS, Dates
 from lessonpress.script.trees.fitted import Array, Fitted, as_numbers
+from lessonpress.script.trees.given import name_codes
 from lessonpress.script.trees.naming import Naming, amount, told_apart
 
 MOST_DECIMALS = 6
@@ -32,6 +32,8 @@ class Feature:
     unit: str = ""
     derived: bool = False  # made by a step that cannot be undone
     takes_missing: bool = False  # whether the model accepts a row without it
+    least: float | None = None  # past these, the pipeline does what no cut describes
+    most: float | None = None
     unnamed_level: int | None = None  # the level that get_dummies dropped
     precision: Any = float  # the type that the numbers were stored in
     dates: Dates | None = None  # when the numbers stand for dates
@@ -68,7 +70,8 @@ class Feature:
         """The same column, for when its numbers are only codes."""
         codes, found = pd.factorize(self.values, sort=True)
         numbers = [amount(value, 10, self.unit, grouped=False) for value in found]
-        levels = [str((names or {}).get(v, text)) for v, text in zip(found, numbers, strict=True)]
+        plain = [int(value) if value.is_integer() else value for value in found.tolist()]
+        levels = name_codes(self.name, names, plain, numbers)
         return Feature(self.name, self.label, "category", _indices(codes), levels)
 
     def summary(self) -> dict[str, Any]:
@@ -81,6 +84,8 @@ class Feature:
             start = round(
                 middle, decimals if self.decimals is None else min(self.decimals, decimals)
             )
+            about |= {"least": self.least, "most": self.most}
+            about |= {"signed": bool((self.present < 0).any())}
             about |= self.dates.summary(middle) if self.dates else {}
         else:
             start = int(np.bincount(self.present.astype(int), minlength=1).argmax())
@@ -115,15 +120,10 @@ def _describe(name: Any, position: int, column: Any, naming: Naming, encoded: bo
     unnamed = not isinstance(name, str) and not given
     label = naming.say("column", number=str(name)) if unnamed else naming.label(str(name), *keys)
     names = naming.find("categories", *keys)
-    if names is not None and not isinstance(names, dict):
-        raise Mistake(
-            f"categories[{name!r}] must be a dict", 'name each code, as in {0: "low", 1: "high"}'
-        )
     answers = [naming.say("no"), naming.say("yes")]
     if encoded and not is_numeric_dtype(column) and infer_dtype(column) not in NUMBERS:
         codes, found = pd.factorize(column.map(str, na_action="ignore").astype(object), sort=True)
-        names = {str(code): text for code, text in (names or {}).items()}
-        levels = told_apart([str(names.get(level, level)) for level in found])
+        levels = told_apart(name_codes(str(name), names, list(found), list(found)))
         if [level.lower() for level in levels] in (["no", "yes"], ["false", "true"]):
             return Feature(str(name), label, "flag", _indices(codes), answers)
         return Feature(str(name), label, "category", _indices(codes), levels)
@@ -139,7 +139,7 @@ def _describe(name: Any, position: int, column: Any, naming: Naming, encoded: bo
         return feature
     if column.dtype.kind == "m":
         feature.unit = UNITS[column.dt.unit]
-    if names:
+    if names is not None and len(names):
         return feature.as_category(names)
     present = feature.present
     if not feature.unit and feature.span == 1 and ((present == 0) | (present == 1)).all():

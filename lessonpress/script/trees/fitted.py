@@ -1,7 +1,9 @@
 """Finds the tree inside an author's model, and the values that the tree itself was given."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -32,6 +34,7 @@ class Fitted:
     estimator: Any  # the decision tree
     steps: list[Any]  # what transforms the rows on their way to it
     bag: Bag | None  # of a tree that was picked from its forest
+    rows: Any  # as they were given
     table: Any  # the rows as a DataFrame; None when they are text or sparse
     named: bool  # whether the steps expect a DataFrame
     inputs: dict[int, Array]  # by position, each input that the tree asks about, as it arrives
@@ -44,14 +47,36 @@ class Fitted:
     def transform(self, table: Any) -> Any:
         return _through(self.steps, table if self.named else table.to_numpy())
 
-    def probe(self, values: Mapping[int, Array]) -> Any:
-        """The tree's inputs for made-up rows: the first row, with these columns replaced."""
+    @cached_property
+    def columns(self) -> dict[Any, str]:
+        """The key that options know each column by, with the data's own name for it, or ""."""
+        if self.named:
+            return {key: key if isinstance(key, str) else "" for key in self.table.columns}
+        if self.table is None:  # text has no columns, so the tree's inputs stand for them
+            return {
+                name: "" if re.fullmatch(r"x\d+", name) else name for name in self.input_names()
+            }
+        first = [*self.steps, self.estimator][0]
+        return dict(enumerate(getattr(first, "feature_names_in_", [""] * np.shape(self.rows)[1])))
+
+    @cached_property
+    def varied_rows(self) -> Array:
+        """Positions of rows: each input's extremes, some with each gap, and a sample."""
+        picks = (np.argmin, np.argmax)
+        telling = [pick(np.nan_to_num(v)) for v in self.inputs.values() for pick in picks]
+        for gaps in self.table.isna().to_numpy().T:
+            telling.extend(np.flatnonzero(gaps)[:5])
+        return np.append(telling, np.random.RandomState(0).randint(len(self.table), size=200))
+
+    def probe(self, values: Mapping[int, Array], rows: Any = 0) -> Any:
+        """The tree's inputs for made-up rows: these rows in turn, with these columns replaced."""
         size = max(len(column) for column in values.values())
-        table = self.table.iloc[np.zeros(size, dtype=int)].reset_index(drop=True)
+        table = self.table.iloc[np.resize(rows, size)].reset_index(drop=True)
         for position, column in values.items():
             filled = np.resize(column, size)
             table.isetitem(position, pd.Series(filled, dtype=filled.dtype))
-        return self.transform(table)
+        inputs = self.transform(table)
+        return inputs.tocsc() if issparse(inputs) else inputs
 
     def input_names(self) -> list[str]:
         names = self.column_names or None
@@ -94,7 +119,7 @@ def find_tree(model: Any, rows: Any, number: int | None) -> Fitted:
         leaves = leaves[:, number]
         drawn = last.estimators_samples_[number]
         bag = Bag(getattr(last, "_n_samples", None), drawn, bool(last.class_weight))
-    return Fitted(estimator, steps, bag, table, named, columns, leaves)
+    return Fitted(estimator, steps, bag, rows, table, named, columns, leaves)
 
 
 def input_column(inputs: Any, position: int) -> Array:

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from difflib import get_close_matches
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lessonpress.problems import Mistake
+from lessonpress.script.trees.given import as_dict, by_column, refuse_unknown, refuse_unused
 
 PHRASES = {
     "at_most": "{label} is {value} or less?",
@@ -18,6 +18,7 @@ PHRASES = {
     "is": "{label} is {value}?",
     "flag": "{label}?",
     "alphabetical": "{value} or earlier in the alphabet",
+    "capitals_first": "{value} or earlier in the alphabet, capitals first",
     "or": "{first} or {last}",
     "missing": "missing",
     "other": "something else",
@@ -38,18 +39,17 @@ PHRASES = {
 class Naming:
     def __init__(
         self,
+        columns: Mapping[Any, str],
         labels: Mapping[Any, str] | Sequence[str] | None,
         units: Mapping[Any, str] | None,
         categories: Mapping[Any, Mapping[Any, str]] | None,
         wording: Mapping[str, str] | None,
     ) -> None:
-        self.given = {
-            "labels": _by_key("labels", labels),
-            "units": _by_key("units", units),
-            "categories": _by_key("categories", categories),
-        }
+        self.columns = columns
+        options = {"labels": labels, "units": units, "categories": categories}
+        self.given = {name: by_column(name, given, columns) for name, given in options.items()}
         self.asked: set[Any] = set()
-        self.phrases = PHRASES | _checked_wording(_by_key("wording", wording))
+        self.phrases = PHRASES | _checked_wording(as_dict("wording", wording))
 
     def find(self, option: str, *keys: Any) -> Any:
         """What the author gave for a column, under any of the keys that it goes by."""
@@ -71,24 +71,8 @@ class Naming:
         return self.say("or", first=", ".join(names[:-1]), last=names[-1])
 
     def refuse_misspelt(self) -> None:
-        """Other unknown names pass, since one dict may serve trees on different columns."""
         for option, given in self.given.items():
-            unnamed = sorted(key for key in self.asked - given.keys() if isinstance(key, str))
-            bare = {_gist(key): key for key in unnamed}
-            for key in (key for key in given if key not in self.asked):
-                if close := get_close_matches(_gist(str(key)), bare, n=1, cutoff=0.84):
-                    message = f'{option} names "{key}", but there is no such column'
-                    raise Mistake(message, f'did you mean "{bare[close[0]]}"?')
-
-
-def refuse_unknown(option: str, given: Iterable[Any], known: Iterable[Any], noun: str) -> None:
-    known = list(known)
-    for key in given:
-        if key not in known:
-            names = sorted({repr(name) for name in known})
-            close = get_close_matches(repr(key), names, n=1, cutoff=0.7)
-            hint = f"did you mean {close[0]}?" if close else f"use one of {', '.join(names[:12])}"
-            raise Mistake(f"{option} names {key!r}, but there is no such {noun}", hint)
+            refuse_unused(option, given, self.asked | {*self.columns}, self.columns)
 
 
 def plain_name(name: str) -> str:
@@ -128,20 +112,6 @@ def amount(value: float, decimals: int, unit: str = "", grouped: bool = True) ->
     if "{}" in unit:
         return unit.replace("{}", sign + digits)
     return sign + digits + (unit if unit[:1] in ("", "%", "°") else f" {unit}")
-
-
-def _gist(name: str) -> str:
-    return name.partition(" (")[0].strip().lower()
-
-
-def _by_key(option: str, given: Any) -> dict[Any, Any]:
-    if given is None:
-        return {}
-    if isinstance(given, Mapping):
-        return dict(given)
-    if option == "labels" and isinstance(given, Iterable) and not isinstance(given, str):
-        return dict(enumerate(given))
-    raise Mistake(f"{option} must be a dict", f'write {option}={{"name": ...}}')
 
 
 def _checked_wording(wording: dict[str, str]) -> dict[str, str]:

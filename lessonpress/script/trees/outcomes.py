@@ -1,7 +1,6 @@
 """What each node predicts, and what its training rows really were."""
 
 import re
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,15 +9,10 @@ import pandas as pd
 from lessonpress.problems import Mistake
 from lessonpress.script.trees.features import decimals_for
 from lessonpress.script.trees.fitted import SAME_ROWS, Array, Fitted
-from lessonpress.script.trees.naming import Naming, amount, plain_name, refuse_unknown, told_apart
-from lessonpress.script.trees.training import (
-    check_rows,
-    check_target,
-    is_weighted,
-    known_weights,
-    moves_rows_after_fit,
-    totals,
-)
+from lessonpress.script.trees.given import by_class, refuse_repeats, refuse_unknown
+from lessonpress.script.trees.naming import Naming, amount, plain_name, told_apart
+from lessonpress.script.trees.target import check_target, wrong_target
+from lessonpress.script.trees.training import check_rows, is_weighted, moves_rows_after_fit, totals
 
 CODE = re.compile(r"-?[\d.]+|true|false|yes|no|[a-z]", re.IGNORECASE)
 
@@ -26,17 +20,15 @@ CODE = re.compile(r"-?[\d.]+|true|false|yes|no|[a-z]", re.IGNORECASE)
 class Outcomes:
     marks: Array  # for each row, what colours its point: a class, or a place from 0 to 1
 
-    def __init__(self, fitted: Fitted, y: Array, sample_weight: Any, naming: Naming) -> None:
+    def __init__(self, fitted: Fitted, sample_weight: Any, naming: Naming) -> None:
         self.tree, self.naming = fitted.estimator.tree_, naming
         same_rows = check_rows(fitted, sample_weight)
         self.weighted = is_weighted(fitted)
         self.sizes = totals(fitted).tolist()
-        # Whether a prediction lies among the node's rows; a monotonic constraint can move it out.
-        free = fitted.estimator.monotonic_cst is None
-        self.holds_its_rows = free and not moves_rows_after_fit(fitted)
-        # Whether it is simply their share or average.
-        self.plain = self.holds_its_rows and same_rows and not self.weighted
-        self.weights = known_weights(fitted, y, sample_weight) if self.holds_its_rows else None
+        self.sample_weight = sample_weight
+        # Whether a prediction is simply the share or average of the node's rows.
+        free = fitted.estimator.monotonic_cst is None and not moves_rows_after_fit(fitted)
+        self.plain = free and same_rows and not self.weighted
 
     def describe(self, node: int, is_leaf: bool) -> dict[str, Any]:
         raise NotImplementedError
@@ -46,19 +38,18 @@ class Outcomes:
 
 
 class Classes(Outcomes):
-    def read(self, fitted: Fitted, y: Array, names: Any, positive: Any) -> None:
-        labels = _class_labels(fitted, y)
-        self.names = _class_names(labels, names)
-        self.marks = pd.Index(labels, dtype=object).get_indexer(y.astype(object))
-        check_target(self.marks >= 0)
+    def read(self, fitted: Fitted, y: Any, names: Any, positive: Any) -> None:
+        target = np.asarray(y).ravel()
+        labels = _class_labels(fitted, target)
+        self.marks = pd.Index(labels, dtype=object).get_indexer(target.astype(object))
+        if (self.marks < 0).any():
+            raise wrong_target()
+        check_target(fitted, self.marks, self.sample_weight)
+        self.names = _class_names(labels, names, y)
         counts = np.column_stack([totals(fitted, self.marks == k) for k in range(len(labels))])
         shares = self.tree.value[:, 0, :]
-        if self.weights is not None:
-            weighed = [totals(fitted, self.weights * (self.marks == k)) for k in range(len(labels))]
-            learned = shares.T * self.tree.weighted_n_node_samples
-            check_target(np.isclose(learned, weighed, atol=1e-3 * self.weights.mean()))
-        elif self.holds_its_rows:
-            check_target((counts > 0) | (shares < 1e-9))
+        # Balanced weights add up to the number of rows, so a lone leaf's total does not show them.
+        self.weighted |= not np.allclose(shares[0], counts[0] / counts[0].sum())
         self.counts = counts.astype(int).tolist()
         self.verdicts = shares.argmax(axis=1).tolist()  # as `predict` does, ties included
         self.positive = self._positive(labels, positive)
@@ -70,7 +61,11 @@ class Classes(Outcomes):
         """Of two classes, the one that a lesson is about: yes, or else the rarer."""
         if given is not None:
             refuse_unknown("positive", [given], labels + self.names, "class")
-            return labels.index(given) if given in labels else self.names.index(given)
+            meant = {each.index(given) for each in (labels, self.names) if given in each}
+            if len(meant) > 1:
+                message = f"positive={given!r} is one class's label, and another's name"
+                raise Mistake(message, "give the classes names that tell them apart")
+            return meant.pop()
         if len(labels) != 2:
             return None
         if labels[1] == 1 or str(labels[1]).lower() in ("yes", "true"):
@@ -97,17 +92,11 @@ class Classes(Outcomes):
 class Numbers(Outcomes):
     def read(self, fitted: Fitted, y: Array, name: Any) -> None:
         y = np.asarray(pd.to_numeric(y, errors="coerce"), dtype=float)
-        check_target(np.isfinite(y))
+        if not np.isfinite(y).all():
+            raise wrong_target()
+        check_target(fitted, y, self.sample_weight)
         values = self.tree.value[:, 0, 0]
         self.middle = "median" if fitted.estimator.criterion == "absolute_error" else "average"
-        slack = 1e-7 * np.abs(y).max()
-        if self.weights is not None and self.middle == "average":
-            averages = totals(fitted, self.weights * y) / self.tree.weighted_n_node_samples
-            check_target(np.abs(averages - values) <= slack)
-        elif self.holds_its_rows:
-            ends = pd.Series(y).groupby(fitted.leaves).agg(["min", "max"])
-            learned = values[ends.index]
-            check_target((ends["min"] - slack <= learned) & (learned <= ends["max"] + slack))
         self.values = values.tolist()
         keys = [key for key in (name, "y") if key is not None and key not in fitted.column_names]
         self.label = self.naming.find("labels", *keys) or plain_name(str(name or ""))
@@ -139,12 +128,12 @@ def find_outcomes(
     if len(target) != len(fitted.leaves):
         raise Mistake(f"X has {len(fitted.leaves):,} rows, but y has {len(target):,}", SAME_ROWS)
     if hasattr(fitted.estimator, "classes_"):
-        kinds = Classes(fitted, target, sample_weight, naming)
-        kinds.read(fitted, target, classes, positive)
+        kinds = Classes(fitted, sample_weight, naming)
+        kinds.read(fitted, y, classes, positive)
         return kinds
     if classes is not None or positive is not None:
         raise Mistake("a regression tree has no classes", 'name its target with labels={"y": ...}')
-    numbers = Numbers(fitted, target, sample_weight, naming)
+    numbers = Numbers(fitted, sample_weight, naming)
     numbers.read(fitted, target, getattr(y, "name", None))
     return numbers
 
@@ -159,20 +148,11 @@ def _class_labels(fitted: Fitted, y: Array) -> list[Any]:
     return list(labels.tolist())
 
 
-def _class_names(labels: list[Any], given: Any) -> list[str]:
-    if given is not None and not isinstance(given, Mapping):
-        if isinstance(given, str) or len(given) != len(labels):
-            raise Mistake(
-                f"classes must name each of the tree's {len(labels)} classes",
-                f"give a name for each of {labels[:12]}, in that order, or a dict",
-            )
-        given = dict(zip(labels, given, strict=True))
-    if given and not all(label in given for label in labels):  # else it has names to spare
-        refuse_unknown("classes", given, labels, "class")
-    plain = [f"{label:.0f}" if isinstance(label, float) else str(label) for label in labels]
-    names = [str((given or {}).get(label, name)) for label, name in zip(labels, plain, strict=True)]
-    if len(set(names)) < len(names):
-        raise Mistake("classes gives two classes the same name", "give each a name of its own")
+def _class_names(labels: list[Any], given: Any, y: Any) -> list[str]:
+    own = [f"{label:.0f}" if isinstance(label, float) else str(label) for label in labels]
+    found = by_class(given, labels, own, y)
+    names = [str(found.get(label, name)) for label, name in zip(labels, own, strict=True)]
+    refuse_repeats("classes", names, "classes")
     return told_apart(names)
 
 

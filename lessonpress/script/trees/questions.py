@@ -36,11 +36,11 @@ def ask_number(
     missing_low = missing_left == cut.low_goes_left
     low = values <= (np.inf if cut.at is None else cut.at)
     below, above = values[low], values[~low & ~gaps]
-    beyond_data = cut.at is None or (
-        not (len(below) and len(above))
-        and not feature.present.min() <= cut.at < feature.present.max()
+    parts_only_gaps = cut.at is None or (
+        missing_left is not None
+        and (cut.at < feature.present.min() if missing_low else cut.at >= feature.present.max())
     )
-    if beyond_data:
+    if parts_only_gaps:
         test: dict[str, Any] = {"missing": True}
         if cut.at is not None:
             test["at_most" if missing_low else "above"] = cut.at
@@ -94,6 +94,9 @@ def ask_category(
     left = set(reading.known[goes_left].astype(int).tolist())
     if missing_left:
         left.add(MISSING)
+    if not possible - {MISSING} and not (possible and feature.has_missing):
+        # No row comes here: a TargetEncoder's tree can split what is one level after the fit.
+        possible = frozenset(range(len(feature.levels)))
     mentioned = possible if feature.has_missing else possible - {MISSING}
     # A side is empty where scikit-learn before 1.8 asks about a missing value twice.
     sides = {True: mentioned & left, False: mentioned - left}
@@ -119,7 +122,11 @@ def ask_category(
     named = [level for level in encoded if level in sides[yes_is_left]]
     names = [feature.levels[level] for level in named]
     if alphabetical:
-        names = [naming.say("alphabetical", value=max(names))]
+        last, rest = max(names), [feature.levels[i] for i in sides[not yes_is_left] - {MISSING}]
+        any_case = (
+            max(map(str.lower, names)) == last.lower() < min(map(str.lower, rest), default="~")
+        )
+        names = [naming.say("alphabetical" if any_case else "capitals_first", value=last)]
     if MISSING in sides[yes_is_left]:
         names.append(naming.say("missing"))
     if names == [naming.say("yes")] and len(feature.levels) == 2:

@@ -12,6 +12,7 @@ from lessonpress.script.trees.dummies import find_dummies
 from lessonpress.script.trees.features import Feature
 from lessonpress.script.trees.fitted import Array, Fitted, as_the_tree_sees, input_column
 from lessonpress.script.trees.naming import Naming
+from lessonpress.script.trees.unseen import Trial, same
 
 MOST_CODES = 200  # a numeric column with more distinct values is not tried as a category
 MOST_LISTED = 30  # more levels than this make no readable question
@@ -22,9 +23,9 @@ LONGEST_LEVEL = 80  # anything longer is free text
 class Reading:
     feature: Feature
     source: int | None  # the column to vary in the pipeline; None if the tree sees it as it is
-    known: Array  # the feature's distinct values, in order
+    known: Array  # the feature's distinct values, and any that were tried, in order
     seen: Array  # what the tree sees for each
-    when_missing: float | None  # and for a missing value; None if the model refuses one
+    when_missing: float | None  # and for a missing value; None if the model has no one answer
 
     @property
     def monotonic(self) -> bool:
@@ -47,8 +48,15 @@ def find_readings(
             reading = _tabulate(fitted, position, feature, source if fitted.steps else None)
             if reading and _can_be_asked(reading):
                 readings[position] = reading
-        if source not in dummies:
-            _try_missing(fitted, source, {i: readings[i] for i in made if i in readings})
+    for source in sorted(set(sources.values()) - dummies.keys()):
+        made = [i for i in readings if sources[i] == source]
+        if made and fitted.steps:
+            others = [i for i in readings if i not in made]
+            _try_unseen(Trial(fitted, source, made, others), readings)
+        elif made and readings[source].when_missing is None:
+            # The tree takes a missing date for a very early one, which is no answer to give.
+            is_time = fitted.named and fitted.table.dtypes.iloc[source].kind in "mM"
+            readings[source].when_missing = None if is_time else np.nan
 
     names = fitted.input_names() if fitted.steps else []
     naming.asked.update(names)
@@ -59,9 +67,13 @@ def find_readings(
         reading = _tabulate(fitted, position, feature, None)
         assert reading  # an input always follows from itself
         readings[position] = reading
+    takes_nan = _takes_nan(fitted)
     for reading in readings.values():
         siblings = [other for other in readings.values() if other.feature is reading.feature]
-        reading.feature.takes_missing = all(r.when_missing is not None for r in siblings)
+        fills = [other.when_missing for other in siblings]
+        reading.feature.takes_missing = all(
+            fill is not None and (takes_nan or np.isfinite(fill)) for fill in fills
+        )
     return readings
 
 
@@ -74,12 +86,7 @@ def _sources(fitted: Fitted) -> dict[int, int]:
     table = fitted.table
     if table is None or not fitted.inputs:
         return {}
-    telling = [
-        pick(np.nan_to_num(v)) for v in fitted.inputs.values() for pick in (np.argmin, np.argmax)
-    ]
-    for gaps in table.isna().to_numpy().T:
-        telling.extend(np.flatnonzero(gaps)[:5])
-    first = np.concatenate([telling, np.random.RandomState(0).randint(len(table), size=200)])
+    first = fitted.varied_rows
     second = np.roll(first, -1)
     spelt = dict.fromkeys(fitted.inputs, 0)
     for bit in range((table.shape[1] - 1).bit_length()):
@@ -93,9 +100,9 @@ def _sources(fitted: Fitted) -> dict[int, int]:
             return {}
         for position in list(spelt):
             got, real = input_column(inputs, position), fitted.inputs[position]
-            if _same(got, real[second]).all():
+            if same(got, real[second]).all():
                 spelt[position] |= 1 << bit
-            elif not _same(got, real[first]).all():
+            elif not same(got, real[first]).all():
                 del spelt[position]
     return {position: column for position, column in spelt.items() if column < table.shape[1]}
 
@@ -112,7 +119,7 @@ def _is_encoded(fitted: Fitted, source: int, feature: Feature, made: list[int]) 
         return True
     for position in made:
         below, at, above = input_column(inputs, position).reshape(3, -1)
-        if (_same(below, above) & ~_same(below, at) & ~_same(above, at)).any():
+        if (same(below, above) & ~same(below, at) & ~same(above, at)).any():
             return True
     return False
 
@@ -142,24 +149,28 @@ def _can_be_asked(reading: Reading) -> bool:
     return short and (len(levels) <= MOST_LISTED or singled_out or reading.monotonic)
 
 
-def _try_missing(fitted: Fitted, source: int, readings: dict[int, Reading]) -> None:
-    """Asks the model what it does with a missing value, where training never showed it one."""
-    untried = {i: r for i, r in readings.items() if r.when_missing is None}
-    if not untried:
-        return
+def _try_unseen(trial: Trial, readings: dict[int, Reading]) -> None:
+    """Completes one column's readings, and drops those that hold only for the training rows."""
+    own = {position: readings.pop(position) for position in trial.made}
+    first = own[trial.made[0]]
+    if first.feature.kind == "number" and len(first.known):
+        table = trial.in_order(first.feature, first.known, {i: r.seen for i, r in own.items()})
+        if table is None:
+            return
+        for position, reading in own.items():
+            reading.known, reading.seen = table[0], table[1][position]
+    fills = trial.when_missing()
+    for position, reading in own.items():
+        if not reading.feature.has_missing:
+            reading.when_missing = fills.get(position)
+        elif position not in fills:
+            continue
+        readings[position] = reading
+
+
+def _takes_nan(fitted: Fitted) -> bool:
     try:
-        if fitted.steps:
-            numeric = fitted.table.dtypes.iloc[source].kind in "iufb"
-            inputs = fitted.probe({source: np.array([np.nan], float if numeric else object)})
-        else:
-            inputs = np.full((1, fitted.estimator.n_features_in_), np.nan)
-        fitted.estimator.apply(inputs)
-    except Exception:  # it refuses, and so will `trace`
-        return
-    for position, reading in untried.items():
-        reading.when_missing = float(as_the_tree_sees(input_column(inputs, position))[0])
-
-
-def _same(these: Array, those: Array) -> Array:
-    scale = np.nanmax(np.abs(those), initial=0)
-    return np.isclose(these, those, rtol=0, atol=scale * 1e-6, equal_nan=True)
+        fitted.estimator.apply(np.full((1, fitted.estimator.n_features_in_), np.nan))
+    except ValueError:
+        return False
+    return True

@@ -1,15 +1,16 @@
 """Checks that the rows given to `record_tree` are the ones that the tree was fitted on."""
 
-from contextlib import suppress
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import sklearn
-from sklearn.preprocessing import TargetEncoder
-from sklearn.utils.class_weight import compute_sample_weight
 
 from lessonpress.problems import Mistake
+from lessonpress.script.trees.encoders import target_encoders
 from lessonpress.script.trees.fitted import SAME_ROWS, Array, Bag, Fitted
+
+BEFORE_1_8 = tuple(map(int, sklearn.__version__.split(".")[:2])) < (1, 8)
 
 
 def totals(fitted: Fitted, amounts: Array | None = None) -> Array:
@@ -38,8 +39,8 @@ def check_rows(fitted: Fitted, sample_weight: Any) -> bool:
         return True
     if sample_weight is not None:
         counted = np.ravel(sample_weight) != 0
-        if len(counted) == given[0] and np.array_equal(learned, totals(fitted, counted)):
-            return False
+        if len(counted) == given[0] and counted.sum() == learned[0]:
+            return False  # whether they are the right ones shows when `y` is checked
     if (given >= learned).all() and _may_skip_rows(fitted):
         return False
     enough = given[0] == learned[0] or (given[0] > learned[0] and _may_skip_rows(fitted))
@@ -76,48 +77,29 @@ def _may_skip_rows(fitted: Fitted) -> bool:
     return isinstance(by_class, dict) and 0 in by_class.values()
 
 
-def known_weights(fitted: Fitted, y: Array, sample_weight: Any) -> Array | None:
-    """Each row's weight in the fit, if the tree bears it out. With them, `y` can be checked."""
-    by_class = getattr(fitted.estimator, "class_weight", None)
-    if fitted.bag and fitted.bag.by_class:
-        return None
-    if is_weighted(fitted) and fitted.estimator.tree_.node_count == 1:
-        return None  # a lone leaf bears out any weights with the right sum
-    drawn = fitted.bag.drawn if fitted.bag else None
-    if is_weighted(fitted) and sample_weight is None and not (fitted.bag or by_class):
-        if not isinstance(seed := fitted.estimator.random_state, int):
-            return None
+def possible_weights(fitted: Fitted, sample_weight: Any) -> Iterator[Array]:
+    """What the rows may have weighed in the fit, before any weights by class."""
+    count = len(fitted.leaves)
+    weights, draws = [np.ones(count)], [np.arange(count)]
+    if sample_weight is not None:
+        if np.size(sample_weight) not in (1, count):
+            message = f"X has {count:,} rows, but sample_weight has {np.size(sample_weight):,}"
+            raise Mistake(message, "pass the same weights that you gave to fit")
+        # A forest may instead have drawn its rows by them, so they stay one possibility of two.
+        weights.insert(0, weights[0] * np.ravel(sample_weight).astype(float))
+    if fitted.bag:
+        draws = [fitted.bag.drawn]
+    elif is_weighted(fitted) and isinstance(seed := fitted.estimator.random_state, int):
         # It may be `forest.estimators_[0]`, whose rows a forest draws from the tree's own seed.
-        drawn = np.random.RandomState(seed).randint(0, len(y), len(y))
-    weights = np.ones(len(y)) if sample_weight is None else np.ravel(sample_weight).astype(float)
-    if len(weights) != len(y):
-        return None
-    if drawn is not None:
-        weights = weights * np.bincount(drawn, minlength=len(y))[: len(y)]
-    if by_class:
-        with suppress(ValueError):  # y lacks one of its classes
-            weights = weights * compute_sample_weight(by_class, y)
-    if np.allclose(totals(fitted, weights), fitted.estimator.tree_.weighted_n_node_samples):
-        return weights
-    if by_class and sample_weight is None:
-        hint = f"{SAME_ROWS}, in the same order; if you gave it sample_weight, pass that too"
-        raise Mistake("y is not the target that the tree was fitted on", hint)
-    return None
+        draws.append(np.random.RandomState(seed).randint(0, count, count))
+    for drawn in draws:
+        for weight in weights:
+            yield weight * np.bincount(drawn, minlength=count)[:count]
 
 
 def moves_rows_after_fit(fitted: Fitted) -> bool:
     """Whether a training row can rightly end in another leaf than the one that counted it."""
     # Before 1.8, scikit-learn did this to rows with missing values.
-    release = tuple(map(int, sklearn.__version__.split(".")[:2]))
-    if release < (1, 8) and any(np.isnan(column).any() for column in fitted.inputs.values()):
+    if BEFORE_1_8 and any(np.isnan(column).any() for column in fitted.inputs.values()):
         return True
-    # A TargetEncoder encodes a row one way in fit and another way afterwards.
-    nested = [step.get_params().values() for step in fitted.steps if hasattr(step, "get_params")]
-    return any(isinstance(s, TargetEncoder) for steps in [fitted.steps, *nested] for s in steps)
-
-
-def check_target(agrees: Array) -> None:
-    if not agrees.all():
-        raise Mistake(
-            "y is not the target that the tree was fitted on", f"{SAME_ROWS}, in the same order"
-        )
+    return any(map(target_encoders, fitted.steps))

@@ -1,6 +1,6 @@
 // "Try your own row": follows the reader's values down a tree, by the model's own exact cuts.
 Lessonpress.widget(".tree-trace", (form) => {
-  const { say } = Lessonpress;
+  const { say, readNumber } = Lessonpress;
   const tree = form.closest(".tree");
   const fields = [...form.querySelectorAll("input, select")];
   const verdict = form.querySelector(".tree-verdict");
@@ -40,18 +40,55 @@ Lessonpress.widget(".tree-trace", (form) => {
     verdict.replaceChildren(invitation);
   }
 
+  // Everything that a field's entry can stand for; null is a missing value.
+  function meanings(field) {
+    const { ticks, unit } = field.dataset;
+    const text = field.value.trim();
+    if (field.validity.badInput) return [];
+    if (!text) return field.required ? [] : [null];
+    if (ticks) return [field.valueAsNumber * ticks];
+    const { numbers, percent } = readNumber(unit && text.endsWith(unit) ? text.slice(0, -unit.length) : text);
+    const found = percent && unit !== "%" ? numbers.flatMap((number) => [number / 100, number]) : numbers;
+    return [...new Set(found)].filter((number) => Number.isFinite(Math.fround(number)));
+  }
+
+  // In some languages 1.234 can be read in two ways, and 1.2340 cannot.
+  function write(field, number) {
+    field.value = Number(number.toPrecision(15));
+    if (meanings(field).length > 1) field.value += "0";
+  }
+
+  function choice(field, number) {
+    const button = element("button", Number(number.toPrecision(15)));
+    Object.assign(button, { type: "button", className: "button quiet", dir: "ltr" });
+    button.addEventListener("click", () => {
+      write(field, number);
+      form.querySelector(".tree-fields .button").focus();
+      follow();
+    });
+    return button;
+  }
+
+  // What to tell the reader, if the entry is not one value that can be followed.
+  function objection(field, values) {
+    const ask = (key, number) => element("p", say(key, { label: field.labels[0].textContent, number }));
+    const { least, most } = field.dataset;
+    if (!values.length) return [ask("tree_needs")];
+    if (values.length > 1) return [ask("tree_unclear"), ...values.map((one) => choice(field, one))];
+    if (values[0] === null) return;
+    if (values[0] < least) return [ask("tree_least", Number(least))];
+    if (values[0] > most) return [ask("tree_most", Number(most))];
+  }
+
   function follow() {
     clear();
-    const unusable = fields.find(({ validity }) => validity.badInput || validity.valueMissing);
-    if (unusable) {
-      const label = unusable.labels[0].textContent;
-      return verdict.replaceChildren(element("p", say("tree_needs", { label })));
-    }
-    tree.dispatchEvent(new Event("tree:whole"));
     for (const field of kept ? fields : []) kept.set(field.dataset.name, entry(field));
-    const row = fields.map(({ value, valueAsNumber, dataset: { ticks } }) =>
-      value === "" ? null : ticks ? valueAsNumber * ticks : Number(value),
-    );
+    const entered = fields.map(meanings);
+    const objections = fields.map((field, index) => objection(field, entered[index]));
+    fields.forEach((field, index) => (field.ariaInvalid = objections[index] ? "true" : null));
+    if (objections.some(Boolean)) return verdict.replaceChildren(...objections.find(Boolean));
+    tree.dispatchEvent(new Event("tree:whole"));
+    const row = entered.flat();
     const reasons = element("ol");
     let node = tree.querySelector(".tree-node");
     let path = "";
@@ -91,17 +128,26 @@ Lessonpress.widget(".tree-trace", (form) => {
     const along = [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
     axes.forEach(([feature, low, high], axis) => {
       const decimals = Math.max(0, 1 - Math.floor(Math.log10(high - low)));
-      if (feature !== null) fields[feature].value = (low + along[axis] * (high - low)).toFixed(decimals);
+      if (feature !== null) write(fields[feature], +(low + along[axis] * (high - low)).toFixed(decimals));
     });
     follow();
   });
   form.addEventListener("input", follow);
+  form.addEventListener("keydown", (event) => {
+    const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    const values = by && event.target.type === "text" ? meanings(event.target) : [];
+    if (values.length !== 1 || event.isComposing) return;
+    event.preventDefault();
+    write(event.target, +(values[0] + by).toFixed(10));
+    follow();
+  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     follow();
   });
   tree.addEventListener("tree:step", clear);
 
+  for (const field of fields) if (field.type === "text") write(field, Number(field.defaultValue));
   for (const field of fields.filter(({ dataset }) => kept?.has(dataset.name))) {
     const wanted = kept.get(field.dataset.name);
     if (field.options) for (const option of field.options) option.selected ||= option.text === wanted;
