@@ -13,6 +13,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from lessonpress import record_tree
 from lessonpress.problems import Mistake
+from lessonpress.script.trees.training import BEFORE_1_8
 
 N = 600
 RANDOM = np.random.RandomState(0)
@@ -60,6 +61,8 @@ def test_only_the_target_of_the_fit_is_accepted(seed):
     assert record_tree(None, model, rows, y, tree=number, sample_weight=weights)["n"] == N
     if (model if number is None else model[number]).get_n_leaves() == 1:
         return  # a lone leaf holds nothing but totals
+    if BEFORE_1_8 and np.isnan(rows).any():
+        return  # and these releases lose track of rows with gaps
     turned = np.where(y == "stay", "churn", "stay") if y.dtype.kind == "U" else y * 1.01
     for other in (random.permutation(y), turned):
         for given in (None, weights):

@@ -96,6 +96,7 @@ def test_a_date_is_entered_as_a_date_and_a_unit_stays_with_its_number(project, r
     project.build()
     page = reader.open(project.site)
     expect(page.locator(".tree-amount")).to_have_text(["2020-01-02", "206 mm"])
+    expect(page.get_by_label("Joined")).to_have_attribute("required", "")
     for day, verdict in (("2020-01-02", "early"), ("2020-01-03", "late")):
         page.get_by_label("Joined").fill(day)
         expect(page.locator(".tree-verdict")).to_contain_text(f"predicts “{verdict}”")

@@ -48,7 +48,6 @@ def record_tree(
     # Here, so that a script which only imports this name does not wait for scikit-learn.
     from lessonpress.script.trees.features import describe_columns
     from lessonpress.script.trees.fitted import find_tree
-    from lessonpress.script.trees.given import refuse_repeats
     from lessonpress.script.trees.naming import Naming
     from lessonpress.script.trees.nodes import grow
     from lessonpress.script.trees.outcomes import find_outcomes
@@ -65,10 +64,7 @@ def record_tree(
         readings = find_readings(fitted, columns, naming)
         naming.refuse_misspelt()
         root, features = grow(fitted, readings, outcomes, naming)
-        labelled = [
-            each.label for each in features if each.label in naming.given["labels"].values()
-        ]
-        refuse_repeats("labels", labelled, "columns")
+        naming.refuse_shared_labels([(feature.label, feature.unit) for feature in features])
         root["model"] = outcomes.summary() | {
             "features": [feature.summary() for feature in features],
             "scatter": scatter(features, columns, outcomes, points),

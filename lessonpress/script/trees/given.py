@@ -1,6 +1,7 @@
 """Matches the names that an author gave to the data's columns, codes and classes, or refuses."""
 
 import sys
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from traceback import walk_stack
@@ -12,6 +13,7 @@ from lessonpress.problems import Mistake
 from lessonpress.script.trees.order import better_order, resembles
 
 MOST_SHOWN = 12
+NO_AND_YES = (["0", "1"], ["false", "true"], ["no", "yes"])
 
 
 def as_dict(option: str, given: Any) -> dict[Any, Any]:
@@ -28,7 +30,7 @@ def by_column(option: str, given: Any, columns: Mapping[Any, str]) -> dict[Any, 
     if option == "labels" and (names := _as_list(option, given)) is not None:
         if len(names) != len(keys) and not (keys and all(map(resembles, own, names))):
             raise Mistake(
-                f"labels lists {len(names)} names, and X has {len(keys)} columns",
+                f"labels is a list of {len(names)}, and X has {len(keys)} columns",
                 f"list one for each column, or write {_dict_of(option, keys[:1], names[:1])}",
             )
         found, placed = dict(zip(keys, names, strict=False)), dict(enumerate(names))
@@ -70,11 +72,7 @@ def _order_in_y(y: Any, labels: list[Any], own: list[str], names: list[str]) -> 
         if listed != labels:
             return [listed.index(label) for label in labels]
     target = getattr(y, "name", None)
-    if isinstance(target, str) and [n.lower() for n in own] in (
-        ["0", "1"],
-        ["false", "true"],
-        ["no", "yes"],
-    ):
+    if isinstance(target, str) and [name.lower() for name in own] in NO_AND_YES:
         is_spelt = len(names[0].split()) == 1 and not resembles(target, names[1])
         if is_spelt or all(resembles(target, name) for name in names):
             return better_order([f"not {target}", target], names, opposites=True)
@@ -105,7 +103,7 @@ def name_codes(
 
 
 def refuse_repeats(option: str, names: Sequence[str], noun: str) -> None:
-    if repeated := [name for name, count in pd.Series(names).value_counts().items() if count > 1]:
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
         message = f'{option} gives two {noun} the same name, "{repeated[0]}"'
         raise Mistake(message, "give each a name of its own")
 

@@ -6,7 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lessonpress.problems import Mistake
-from lessonpress.script.trees.given import as_dict, by_column, refuse_unknown, refuse_unused
+from lessonpress.script.trees.given import (
+    as_dict,
+    by_column,
+    refuse_repeats,
+    refuse_unknown,
+    refuse_unused,
+)
 
 PHRASES = {
     "at_most": "{label} is {value} or less?",
@@ -69,6 +75,12 @@ class Naming:
         if len(names) == 1:
             return names[0]
         return self.say("or", first=", ".join(names[:-1]), last=names[-1])
+
+    def refuse_shared_labels(self, asked: Sequence[tuple[str, str]]) -> None:
+        """Of the columns that the tree asks about, each as its label and unit."""
+        given = self.given["labels"].values()
+        names = [f"{label} {unit}".strip() for label, unit in asked if label in given]
+        refuse_repeats("labels", names, "columns")
 
     def refuse_misspelt(self) -> None:
         for option, given in self.given.items():

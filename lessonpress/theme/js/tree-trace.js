@@ -59,7 +59,8 @@ Lessonpress.widget(".tree-trace", (form) => {
   }
 
   function choice(field, number) {
-    const button = element("button", Number(number.toPrecision(15)));
+    const style = { useGrouping: false, maximumSignificantDigits: 15 };
+    const button = element("button", number.toLocaleString(document.documentElement.lang, style));
     Object.assign(button, { type: "button", className: "button quiet", dir: "ltr" });
     button.addEventListener("click", () => {
       write(field, number);
