@@ -8,6 +8,7 @@ from msgspec import Struct, msgpack
 from lessonpress.cache.blobs import Blob, Shelf, digest
 from lessonpress.check import check
 from lessonpress.cut import cut
+from lessonpress.download.code import download_code
 from lessonpress.load import LessonFiles, Project
 from lessonpress.load.sources import Source
 from lessonpress.parse import parse
@@ -42,8 +43,11 @@ class Memo:
         self.root = self.folder = root
         self.shelf = _Shelf(root)
 
-    def map(self, step, jobs, kind):
+    def map(self, step, jobs, kind, waits=False):
         return [self.call(step, job, kind) for job in jobs]
+
+    def forget(self, step, jobs):
+        pass
 
     def call(self, step, job, kind):
         if step.__name__ != "prepare_theme":
@@ -114,7 +118,8 @@ def press(body, records=None, cells=(), front="title: One", notebook=False, root
     try:
         parsed = parse(project, memo, drafts=False)
         resolved = resolve(parsed, runs, memo)
-        rendered = render(cut(resolved, "public", memo), (), True, memo)
+        code = download_code(resolved, project.scripts, 0, memo)
+        rendered = render(cut(resolved, "public", memo), code, (), True, memo)
         unsound = check(resolved, rendered, memo)
     except Failed as failed:  # past a limit
         return Pressed(list(failed.problems), {}, {})

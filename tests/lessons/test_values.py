@@ -108,7 +108,7 @@ def test_a_placeholder_shows(project, written, shown):
 def test_a_value_is_only_ever_text(project, place):
     project.lesson(place.format("<< odd >>"), SCRIPT)
     project.build()
-    assert ODD in project.prose()
+    assert ODD in project.prose().replace("\xa0", " ")  # MathML would drop plain spaces
 
 
 def test_values_fill_link_targets_and_alt_text(project):

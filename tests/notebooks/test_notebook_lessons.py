@@ -125,7 +125,7 @@ def test_each_cell_ends_its_own_markdown(ordinary):
 
 
 def test_maths_is_read_as_jupyter_reads_it(ordinary):
-    assert ordinary.prose().count("<math") == 7
+    assert ordinary.prose().count("<math") == 6
     assert "ℝ" in ordinary.text()
     assert "$9 or $15" in ordinary.text()
 
@@ -293,7 +293,7 @@ def test_whatever_surrounds_a_paid_cell_it_is_paid_or_the_build_fails(a, b, c, k
     assert notes.problems or "CANARY" not in f"{front} {public}"
 
 
-def test_last_results_and_updated_displays_are_as_in_jupyter(project):
+def test_last_results_are_as_in_jupyter_and_an_update_shows_under_its_own_cell(project):
     cells = [
         "20 * 2",
         "_ + 1",
@@ -302,7 +302,8 @@ def test_last_results_and_updated_displays_are_as_in_jupyter(project):
     ]
     project.write("content/trees/01-one.ipynb", notebook(prose("# One"), *map(code, cells)))
     project.build()
-    assert "40 _ + 1 41" in project.text() and "81 77 9 shown.update" in project.text()
+    assert "40 _ + 1 41" in project.text()
+    assert project.text().endswith("81 2 9 shown.update(7 * 11) 77")
 
 
 def test_a_new_markdown_cell_moves_a_cached_record(project):

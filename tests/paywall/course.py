@@ -14,8 +14,7 @@ SCRIPT = """
 import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
-record("free_count", 7)
-for who in ("paid", "teach"):
+def record_all(who):
     record(f"{who}_word", f"@{who}value")
     record(f"{who}_number", 1000 * EDITION + 17)
     record(f"{who}_rows", [{"k": k * EDITION, "word": f"@{who}row{k}"} for k in (1, 2, 3)])
@@ -28,6 +27,8 @@ for who in ("paid", "teach"):
     rows = pd.DataFrame({f"@{who}feature": [1, 2, 3, 4 + EDITION], "b": [1, 1, 1, 1]})
     classes = [f"@{who}stays"] * 3 + [f"@{who}leaves"]
     record_tree(f"{who}_model", DecisionTreeClassifier().fit(rows, classes), rows, classes)
+record("free_count", 7)
+record_all("paid")
 save_fig("free_plot", lambda ax: ax.plot([1, 2]))
 record("free_rows", [{"k": 1}, {"k": 2}])
 
@@ -40,6 +41,9 @@ print("@paidprinted".upper())
 #| label: teach-cell
 #| caption: A cell @teachcellcaption
 print("@teachprinted".upper())
+
+# %%
+record_all("teach")
 """
 
 CONSTRUCTS = """

@@ -100,7 +100,7 @@ def test_a_notebook_runs_its_magics(project):
     project.build()
     for shown in ("<samp>42</samp>", "<samp>&#39;quiet\\n&#39;</samp>", "<i>leaning</i>"):
         assert shown in project.prose()
-    assert not (project.root / "content/trees/ran").exists()
+    assert (project.root / "content/trees/ran").exists()
 
 
 def test_under_plain_python_record_prints(project):
