@@ -5,6 +5,7 @@ import re
 import warnings
 from importlib.util import decode_source
 
+from lessonpress.cells import PARSING
 from lessonpress.problems import Failed, Problem
 
 MAY_HOLD_MAGIC = re.compile(r"^\s*[%!?]|=\s*[%!]|\?\s*$", re.MULTILINE)
@@ -22,7 +23,7 @@ def decode(path: str, data: bytes) -> str:
 
 def parse(text: str, path: str, cell: int = 0) -> ast.Module:
     try:
-        with warnings.catch_warnings():
+        with PARSING, warnings.catch_warnings():
             # A warning from this first reading would name no file.
             warnings.simplefilter("ignore")
             return _parse(text, in_notebook=cell > 0)
