@@ -15,7 +15,7 @@ from lessonpress.script import seeding
 from lessonpress.script.imports import when_imported
 from lessonpress.script.places import Places
 
-_MESSAGE = "this draws random numbers with no seed, so only the build and its download agree"
+_MESSAGE = "this draws random numbers with no seed, so a reader who copies it gets others"
 _HINT = "give it one, as in random_state=0, default_rng(0) or random.seed(0)"
 # It asks for entropy, and then throws that away for the seed that it was given.
 _SEEDED_ANYWAY = re.compile(r"\bRandomState\((?!\))")

@@ -8,9 +8,12 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache, partial, wraps
 from hashlib import sha256
 from importlib.machinery import SourceFileLoader
+from itertools import count
+from pathlib import Path
 from threading import current_thread, main_thread
 from types import FrameType
 from typing import Any
@@ -19,6 +22,7 @@ from lessonpress.script.imports import when_imported
 
 # Not 0 or 42: unseeded noise would then repeat the data that the author drew with that seed.
 SEED = 1_873_204_559
+TALLY = "LESSONPRESS_TALLY"  # names a folder in which the Pythons that a script starts are counted
 
 # Each library's shared generator.
 _SHARED: dict[str, Callable[[Any, int], object]] = {
@@ -44,6 +48,22 @@ def seed_everything(seed: int = SEED) -> None:
     _adapt_libraries()
 
 
+def seed_child() -> None:
+    """A Python that the script started gets its seed by its command, and how often that has run."""
+    words = getattr(sys, "orig_argv", sys.argv)[1:]
+    if any("multiprocessing-fork" in word or "loky" in word for word in words):
+        seed_everything()  # a worker repeats the script's top level, and each task brings a seed
+        return
+    # Folders differ from one machine to the next.
+    command = [Path(word).name for word in words if word.endswith(".py") or os.sep not in word]
+    for turn in count():
+        digest = sha256(ascii([command, turn]).encode()).hexdigest()[:16]
+        with suppress(FileExistsError):
+            Path(os.environ[TALLY], digest).touch(exist_ok=False)
+            break
+    seed_everything(int(digest, 16) % 2**32)
+
+
 def _seed_shared(name: str, library: Any) -> None:
     _SHARED[name](library, _seed)
 
@@ -55,7 +75,9 @@ def _adapt_libraries() -> None:
     for name in _SHARED.keys() - sys.modules.keys():
         when_imported(name, partial(_seed_shared, name))
     when_imported("numpy.random", _adapt_numpy)
+    when_imported("sqlite3", _adapt_sqlite)
     when_imported("joblib", _adapt_joblib)
+    when_imported("multiprocessing.process", _adapt_process)
     when_imported("multiprocessing.pool", _adapt_pool)
     when_imported("concurrent.futures.process", _adapt_executor)
 
@@ -114,6 +136,19 @@ def _adapt_numpy(numpy: Any) -> None:
     numpy.bit_generator.randbits = lambda bits: _entropy(sys._getframe(1), bits)
 
 
+def _adapt_sqlite(sqlite: Any) -> None:
+    original = sqlite.connect
+
+    @wraps(original)
+    def connect(*arguments: Any, **options: Any) -> Any:
+        database = original(*arguments, **options)
+        draw = random.Random(_next_seed("sqlite")).getrandbits
+        database.create_function("random", 0, lambda: draw(64) - 2**63)
+        return database
+
+    sqlite.connect = sqlite.dbapi2.connect = connect
+
+
 class _Task:
     """Which worker takes a task is luck, so each task brings a seed of its own."""
 
@@ -142,6 +177,22 @@ def _adapt_joblib(joblib: Any) -> None:
         return original(parallel, iterable)
 
     joblib.Parallel.__call__ = call
+
+
+def _adapt_process(module: Any) -> None:
+    original = module.BaseProcess.start
+
+    @wraps(original)
+    def start(process: Any) -> None:
+        # Pools start as many workers as the machine suits, which must not shift the others' seeds.
+        asker = f"process {sys._getframe(1).f_globals.get('__name__')}"
+        process.run = _Task(partial(type(process).run, process), _next_seed(asker))
+        try:
+            original(process)
+        finally:
+            del process.run
+
+    module.BaseProcess.start = start
 
 
 def _adapt_executor(module: Any) -> None:

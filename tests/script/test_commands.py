@@ -81,3 +81,14 @@ def test_a_warning_that_matters_is_repeated_until_it_is_silenced(project):
     write(project, code(f"{warn}  # lessonpress: ignore"))
     assert "convergence" not in project.build()
     assert project.command("check", "--strict")[0] == 0
+
+
+def test_a_notebook_imports_from_its_working_directory(project):
+    cells = code("%%writefile made.py\nx = 1"), code("import made"), code("%cd lessons_compute/lib")
+    last = code("import util\nfrom lessonpress import record\nrecord('v', made.x + util.x)")
+    project.lesson("Sum << v >>.")
+    project.write("lessons_compute/trees/01-one.ipynb", notebook(*cells, last))
+    for x in (10, 20):
+        project.write("lessons_compute/lib/util.py", f"x = {x}")
+        project.build()
+        assert project.text() == f"Sum {x + 1}."

@@ -9,12 +9,12 @@ from support.downloads import downloaded, run
 from support.project import Project
 
 SCRIPT = """
-import multiprocessing, random, tempfile
+import multiprocessing, random, sqlite3, subprocess, sys
 from concurrent.futures import ProcessPoolExecutor
 import numpy as np, pandas as pd
 from sklearn.model_selection import cross_val_score, train_test_split
 from sklearn.tree import ExtraTreeRegressor
-from noise import noisy
+from noise import noisy, send
 record("own", np.random.RandomState(7).rand() + np.random.default_rng(7).random())
 record("split", train_test_split(range(10**6))[0][0])
 record("fresh", np.random.default_rng().random())
@@ -33,10 +33,23 @@ if __name__ == "__main__":
         drawn = pool.map(noisy, range(4)) + pool.starmap(noisy, [(1,)]) + [pool.apply(noisy, (1,))]
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         drawn += pool.map(noisy, range(4))
+    queue = (context := multiprocessing.get_context("spawn")).Queue()
+    for _ in range(2):
+        context.Process(target=send, args=[queue]).start()
+        drawn.append(queue.get())
+        command = [sys.executable, "-c", "import random; print(random.random())"]
+        drawn.append(float(subprocess.check_output(command)))
+    record("sql", sqlite3.connect(":memory:").execute("select random() / 1e19").fetchone()[0])
     record("pools", sum(n * value for n, value in enumerate(drawn)))
     record("distinct", len(set(drawn)))
 """
-NOISE = "import random\ndef noisy(_):\n    return random.random() + random.Random().random()"
+NOISE = """
+import random
+def noisy(_):
+    return random.random() + random.Random().random()
+def send(queue):
+    queue.put(noisy(0))
+"""
 KEYS = re.findall(r'record\("(\w+)"', SCRIPT)
 
 
@@ -61,7 +74,7 @@ def test_the_download_draws_the_pages_numbers(built, tmp_path):
 
 def test_generators_and_tasks_still_differ_from_each_other(built):
     found = values(built)
-    assert len(set(found.values())) == len(KEYS) and float(found["distinct"]) == 10
+    assert len(set(found.values())) == len(KEYS) and float(found["distinct"]) == 14
 
 
 def test_an_authors_seed_gives_what_it_gives_anywhere(built):

@@ -1,18 +1,27 @@
 """Makes a kernel look to the lesson's code as the author's project did."""
 
+import atexit
 import contextlib
 import hashlib
 import importlib.util
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 from urllib.request import Request, urlopen
 
 HERE = Path(__file__).parent
 PROJECT = HERE.parent
+_CHILD = """import sys
+sys.path.append({project!a})
+from {us}.seeding import seed_child
+sys.path.pop()
+seed_child()
+"""
 
 
 def set_up(names: dict[str, Any]) -> None:
@@ -40,8 +49,17 @@ def set_up(names: dict[str, Any]) -> None:
     stand_ins.figures.size = tuple(lesson["figure_size"])
     if lesson["figure_style"]:
         _use_style(lesson["figure_style"])
-    importlib.import_module(f"{HERE.name}.seeding").seed_everything()
+    _seed(importlib.import_module(f"{HERE.name}.seeding"))
     print(f"Ready. The lesson's files are in {PROJECT.name}/")
+
+
+def _seed(seeding: Any) -> None:
+    """This kernel, and any Python that it starts."""
+    seeding.seed_everything()
+    folder = os.environ[seeding.TALLY] = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    Path(folder, "sitecustomize.py").write_text(_CHILD.format(project=str(PROJECT), us=HERE.name))
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [folder, os.getenv("PYTHONPATH")]))
 
 
 def _install(versions: dict[str, str]) -> None:

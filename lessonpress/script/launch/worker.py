@@ -23,6 +23,7 @@ from lessonpress.script.launch import family, messages
 from lessonpress.script.launch.libraries import preload
 from lessonpress.script.launch.messages import Answer, Job
 from lessonpress.script.places import Places
+from lessonpress.script.seeding import TALLY
 from lessonpress.script.watch.hooks import Watcher
 from lessonpress.script.watch.stamps import modules_in
 
@@ -38,6 +39,9 @@ def work(job: Job, watcher: Watcher, lifeline: str) -> NoReturn:
         gc.enable()
         file = root / job.script.path
         watcher.quietly(_import_from, [str(file.parent), str(root / "lessons_compute")])
+        if file.suffix.lower() == ".ipynb":
+            sys.path.append("")  # Jupyter imports from the working directory, wherever %cd takes it
+        os.environ[TALLY] = str(folder)
         watcher.begin(str(folder / messages.JOURNAL), str(file), code_digest)
         answer = _run(job, root)
         if os.getpid() == process:  # and not a fork that the script let run on

@@ -1,4 +1,4 @@
-"""First on the PYTHONPATH of a script's children, so that their reads are watched too."""
+"""First on the PYTHONPATH of a script's children, so that they are watched and seeded too."""
 
 import os
 import sys
@@ -14,9 +14,12 @@ def _start() -> None:
 
         if json.loads(settings)[0] == sys.executable:
             sys.path.append(os.path.normpath(os.path.join(here, *[os.pardir] * 4)))
+            from lessonpress.script.seeding import seed_child
             from lessonpress.script.watch.hooks import watch_child
 
             sys.path.pop()
+            with suppress(KeyError, OSError):  # it has another environment, or outlived the script
+                seed_child()
             watch_child()
     # The installation may have a file of this name too.
     this = sys.modules.pop(__name__)
