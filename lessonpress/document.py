@@ -27,6 +27,8 @@ from msgspec import Struct
 
 Audience = Literal["free", "pro", "instructor"]
 AUDIENCES: tuple[Audience, ...] = ("free", "pro", "instructor")  # each sees all before it
+Purpose = Literal["quote", "claim", "block"]  # the last shows a whole table, tree or slider
+Asked = tuple[int, str, Purpose]  # an expression, after its line
 
 
 class Node(Struct, frozen=True, array_like=True, gc=False):

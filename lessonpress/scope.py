@@ -10,7 +10,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from lessonpress import limits
-from lessonpress.document import Node
+from lessonpress.document import Asked, Node, Purpose
 from lessonpress.evaluated import Evaluated
 from lessonpress.expressions.evaluator import evaluate
 from lessonpress.expressions.formats import is_number, show
@@ -48,7 +48,7 @@ class Scope:
         self.evaluated: dict[int, Evaluated] = {}  # by the identity of each value and claim
         self.plain_texts: list[Node] = []  # titles and options that hold claims, as paragraphs
         self.advice: dict[tuple[int, str], Problem] = {}  # for `check`, by line and expression
-        self.asked: dict[tuple[int, str], None] = {}  # the line and text of each expression
+        self.asked: dict[Asked, None] = {}
         self._results, self._resolvers = results, resolvers
         self._complete = results is not None and None not in uses.values()
         used = {name: _values(theirs) for name, theirs in uses.items() if theirs}
@@ -66,14 +66,14 @@ class Scope:
         inner.values = ChainMap(names, self.values)  # type: ignore[arg-type]
         return inner
 
-    def value(self, expression: str, line: int, is_claim: bool = False) -> Any:
-        self.asked[line, expression] = None
+    def value(self, expression: str, line: int, purpose: Purpose) -> Any:
+        self.asked[line, expression, purpose] = None
         for name in names_in(expression):
             if name not in self.values:
                 if not self._complete:
                     raise NotRun
                 raise self.missing("value", name, self.values, "record")
-        return evaluate(expression, self.values, is_claim)
+        return evaluate(expression, self.values, purpose == "claim")
 
     def check_rounding(self, value: Any, spec: str, text: str, name: str, line: int) -> None:
         if isinstance(value, float) and (advice := rounding_advice(value, spec, text, name)):
@@ -168,7 +168,7 @@ class Scope:
     def _placeholder(self, node: Node) -> Node:
         placeholder, line = read_placeholder(node.text), node.line
         expression, spec = placeholder.expression, placeholder.format
-        value = self.value(expression, line, placeholder.is_claim)
+        value = self.value(expression, line, "claim" if placeholder.is_claim else "quote")
         data: dict[str, Any] = {"expression": node.text, "place": self._place(expression)}
         if placeholder.is_claim:
             node = Node("claim", line, "", (), data)

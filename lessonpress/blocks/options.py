@@ -35,9 +35,9 @@ def number_option(node: Node, scope: Scope, name: str, whole: bool = False) -> f
 def recorded(expression: str, line: int, scope: Scope) -> Any:
     """The value of `sweep` or `row.tree`; or, for `<< row.key >>`, of the key that it names."""
     if whole := PLACEHOLDER.fullmatch(expression):
-        value = scope.value(whole[1].strip(), line)
-        return scope.value(value, line) if isinstance(value, str) else value
-    return scope.value(scope.text(expression, line), line)
+        value = scope.value(whole[1].strip(), line, "block")
+        return scope.value(value, line, "block") if isinstance(value, str) else value
+    return scope.value(scope.text(expression, line), line, "block")
 
 
 def recorded_rows(node: Node, scope: Scope) -> list[dict[str, Any]]:

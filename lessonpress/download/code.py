@@ -1,5 +1,6 @@
 """The code and files of every download. It belongs to the compute stage, as it may run scripts."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from msgspec import Struct
@@ -7,9 +8,18 @@ from msgspec import Struct
 from lessonpress.cache.blobs import Blob, Shelf
 from lessonpress.cache.memo import Memo
 from lessonpress.digests import Digests
-from lessonpress.download.jobs import CodeJob, Packed, PackingJob, Placement, PlacingJob, Selection
+from lessonpress.download.jobs import (
+    CodeJob,
+    Packed,
+    PackingJob,
+    Placement,
+    PlacingJob,
+    Selection,
+    User,
+)
 from lessonpress.download.offer import has_download, is_paid
 from lessonpress.download.sharing import Sharing, setting_line
+from lessonpress.load.names import lesson_name
 from lessonpress.problems import Problem
 from lessonpress.resolve import Lesson, Resolved
 from lessonpress.results import Script
@@ -24,10 +34,11 @@ def download_code(
     resolved: Resolved, scripts: Collection[Script], time_limit: float, memo: Memo
 ) -> DownloadCode:
     """With a `time_limit` of 0, no download is tried."""
+    others = _users(resolved)
     placing = [
-        (one, PlacingJob(one.origin, one.body, one.asked, script, one.run.results, is_paid(one)))
+        (one, PlacingJob(_user(one), others[one.files.name], script, results, is_paid(one)))
         for one in resolved.lessons
-        if (script := one.files.script) and one.run and one.run.results
+        if (script := one.files.script) and one.run and (results := one.run.results)
         if has_download(one, resolved)
     ]
     if not placing:
@@ -58,6 +69,19 @@ def download_code(
         if packed.too_large:
             problems.append(lesson.origin.problem(setting_line(lesson), *packed.too_large))
     return DownloadCode(code, tuple(problems))
+
+
+def _users(resolved: Resolved) -> dict[str, tuple[User, ...]]:
+    """Those that name each lesson in `uses`."""
+    users: dict[str, tuple[User, ...]] = defaultdict(tuple)
+    for lesson in resolved.lessons:
+        for alias, written in lesson.front.uses.items():
+            users[lesson_name(written, lesson.files.course)] += (_user(lesson, alias),)
+    return users
+
+
+def _user(lesson: Lesson, alias: str = "") -> User:
+    return User(lesson.origin, lesson.body, lesson.asked, alias)
 
 
 def _code_job(

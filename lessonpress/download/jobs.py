@@ -12,16 +12,24 @@ from lessonpress.results import Script, Touches
 from lessonpress.site import Site
 
 # Why a cell is kept from readers. A "private" one never goes. The others go if later cells need
-# them: an "answer", and one whose only results are values that instructor sections have "quoted".
+# them: an "answer", and one whose only results are values that private sections have "quoted".
 Held = Literal["private", "answer", "quoted"]
+
+
+class User(Struct, frozen=True, gc=False):
+    """A lesson that can show a script's results."""
+
+    origin: Origin
+    body: Blob
+    asked: Blob | None
+    alias: str = ""  # its name for them in `uses`
 
 
 class PlacingJob(Struct, frozen=True, gc=False):
     """The one job that sees instructor sections, in order to leave their code behind."""
 
-    origin: Origin
-    body: Blob
-    asked: Blob | None
+    own: User
+    others: tuple[User, ...]
     script: Script
     results: Blob
     paid: bool

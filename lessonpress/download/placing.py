@@ -1,30 +1,42 @@
-"""Reads from a lesson which of its script's cells are not for every reader."""
+"""Reads from the lessons that use a script which of its cells are not for every reader."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from lessonpress.cache.blobs import Shelf
-from lessonpress.document import Node, walk_by_audience
-from lessonpress.download.jobs import Held, Placement, PlacingJob
-from lessonpress.expressions.syntax import names_in
+from lessonpress.document import Asked, Audience, Node, may_see, walk_by_audience
+from lessonpress.download.jobs import Held, Placement, PlacingJob, User
+from lessonpress.expressions.syntax import lookup_steps, lookups, read_expression
+from lessonpress.problems import Origin, Problem
 from lessonpress.results import Results
 
 Where = Literal["lesson", "answer", "instructor"]
 _WIDEST_FIRST: tuple[Where, ...] = ("lesson", "answer", "instructor")
-_SHOW_A_RECORD = ("table", "tree", "slider")
+
+
+class _Use(NamedTuple):
+    thing: str  # as in `Results.makers`
+    is_public: bool  # to all who get the download
+    is_whole: bool  # shown by a block, and not just quoted
+    origin: Origin
+    line: int
 
 
 def place_cells(job: PlacingJob, shelf: Shelf) -> Placement:
-    body, results = shelf.fetch(job.body, tuple[Node, ...]), shelf.fetch(job.results, Results)
-    asked = shelf.fetch(job.asked, list[tuple[int, str]]) if job.asked else []
+    body, results = shelf.fetch(job.own.body, tuple[Node, ...]), shelf.fetch(job.results, Results)
     nodes = list(_located(body, "lesson"))
     shown = _shown(nodes, results, job)
-    public, quoted, displayed = _uses(body, asked)
+    uses = [use for user in (job.own, *job.others) for use in _uses(user, job, results, shelf)]
+    public = {use.thing for use in uses if use.is_public}
+    quoted = {use.thing for use in uses}
+    # A reader who is told one number of a table has not been shown the table.
+    seen = {use.thing for use in uses if use.is_public and use.is_whole}
+    unseen = {use.thing: use for use in uses if use.is_whole and use.thing not in seen}
     held: dict[int, Held] = {}
     problems = []
     for cell in results.cells:
         made = [thing for thing, maker in results.makers.items() if maker == cell.number]
-        private = [thing for thing in made if thing in displayed and thing not in public]
+        private = [unseen[thing] for thing in made if thing in unseen]
         where, options = shown.get(cell.number), cell.options
         is_unsold = options.audience == "pro" and not job.paid
         if where == "instructor" or options.audience == "instructor" or is_unsold:
@@ -36,13 +48,7 @@ def place_cells(job: PlacingJob, shelf: Shelf) -> Placement:
         elif options.solution or (private and public.isdisjoint(made)):
             held[cell.number] = "private"
         elif private:
-            kind, _, name = private[0].partition(" ")
-            message = (
-                f'the {kind} "{name}" is for the instructor, but the notebook download '
-                "would publish the cell that makes it, as that makes public results too"
-            )
-            hint = 'make it in a cell of its own ("# %%" in a script), or set "download: false"'
-            problems.append(job.origin.problem(displayed[private[0]], message, hint))
+            problems.append(_mixed(private[0], job))
         elif public.isdisjoint(made) and not quoted.isdisjoint(made):
             held[cell.number] = "quoted"
     folded = {
@@ -74,8 +80,8 @@ def _shown(nodes: list[tuple[Node, Where]], results: Results, job: PlacingJob) -
     places.sort(key=lambda place: _WIDEST_FIRST.index(place[1]), reverse=True)
     shown: dict[int, Where] = {}
     # A notebook's hidden cell has no node, and belongs to the block that it stands in.
-    if job.origin.path == job.script.path:
-        starts = [job.origin.cell_starts[int(place) - 1] for place in results.layout.split()]
+    if job.own.origin.path == job.script.path:
+        starts = [job.own.origin.cell_starts[int(place) - 1] for place in results.layout.split()]
         for node, where in nodes:
             if where != "lesson" and "last_line" in node.data:
                 lines = range(node.line + 1, node.data["last_line"])
@@ -83,24 +89,35 @@ def _shown(nodes: list[tuple[Node, Where]], results: Results, job: PlacingJob) -
     return shown | dict(places)
 
 
-def _uses(
-    body: tuple[Node, ...], asked: list[tuple[int, str]]
-) -> tuple[set[str], set[str], dict[str, int]]:
-    """The results that readers see, those that the instructor's text quotes, and those that it
-    shows whole, with the line. Each is named as in `Results.makers`."""
-    public: set[str] = set()
-    quoted: set[str] = set()
-    displayed: dict[str, int] = {}
-    private_lines: dict[int, bool] = {}  # and whether a block there shows a whole record
-    for node, audience in walk_by_audience(body):
-        if audience == "instructor":
-            private_lines[node.line] = private_lines.get(node.line) or node.kind in _SHOW_A_RECORD
-        if node.kind == "figure" and audience == "instructor":
-            displayed[f"figure {node.data['name']}"] = node.line
-        elif node.kind == "figure":
-            public.add(f"figure {node.data['name']}")
-    for line, expression in asked:
-        records = [f"record {name}" for name in names_in(expression)]
-        (quoted if line in private_lines else public).update(records)
-        displayed |= dict.fromkeys(records if private_lines.get(line) else (), line)
-    return public, quoted, displayed
+def _uses(user: User, job: PlacingJob, results: Results, shelf: Shelf) -> Iterator[_Use]:
+    reader: Audience = "pro" if job.paid else "free"
+    private_lines = set()
+    for node, audience in walk_by_audience(shelf.fetch(user.body, tuple[Node, ...])):
+        if not (is_public := may_see(reader, audience)):
+            private_lines.add(node.line)
+        if node.kind == "figure" and not user.alias:
+            yield _Use(f"figure {node.data['name']}", is_public, True, user.origin, node.line)
+    for line, expression, purpose in shelf.fetch(user.asked, list[Asked]) if user.asked else ():
+        is_public = line not in private_lines
+        if not (is_public and purpose == "claim"):  # which shows readers nothing
+            for name in _records(expression, user.alias, results):
+                yield _Use(f"record {name}", is_public, purpose == "block", user.origin, line)
+
+
+def _records(expression: str, alias: str, results: Results) -> Iterator[str]:
+    for first, *rest in map(lookup_steps, lookups(read_expression(expression))):
+        if not alias:
+            yield first
+        elif first == alias:
+            yield from rest[:1] or results.records
+
+
+def _mixed(use: _Use, job: PlacingJob) -> Problem:
+    kind, _, name = use.thing.partition(" ")
+    return use.origin.problem(
+        use.line,
+        f'the {kind} "{name}" is shown only in private, but the notebook download would publish '
+        f"the cell of {job.script.path} that makes it, as that makes public results too",
+        'make it in a cell of its own ("# %%" in a script), and record what readers are told '
+        'of it in another; or set "download: false"',
+    )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from lessonpress.cache.blobs import Shelf
+from lessonpress.document import Asked
 from lessonpress.expressions.syntax import lookup_steps, lookups, read_expression
 from lessonpress.load.names import lesson_name
 from lessonpress.resolve import Resolved
@@ -12,8 +13,8 @@ def places_of_use(resolved: Resolved, shelf: Shelf) -> dict[tuple[str, str], lis
     """By the lesson that records it and its key. Uses from other lessons count."""
     places: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for lesson in resolved.lessons:
-        asked = shelf.fetch(lesson.asked, list[tuple[int, str]]) if lesson.asked else []
-        for line, expression in asked:
+        asked = shelf.fetch(lesson.asked, list[Asked]) if lesson.asked else []
+        for line, expression, _ in asked:
             for key, *steps in map(lookup_steps, lookups(read_expression(expression))):
                 owner = lesson.files.name
                 if key in lesson.front.uses:

@@ -25,7 +25,7 @@ class Lesson(Struct, frozen=True, gc=False):
     lines: dict[str, int]  # of each key in the front matter
     card: Card
     body: Blob  # tuple[Node, ...], for every audience
-    asked: Blob | None  # list[tuple[int, str]]: the line and text of each expression
+    asked: Blob | None  # list[Asked]
     connections: Connections
     run: Run | None
     advice: tuple[Problem, ...]  # that was found as its values went in

@@ -38,7 +38,9 @@ def execute(script: Script, root: Path, shelf: Shelf) -> Results:
             if (is_notebook or top.label) and not top.options.hidden
         }
         places = Places(root, script.path)
-        outputs = Outputs(printed, shelf, places, showable)
+        outputs = Outputs(
+            printed, shelf, places, showable, [top.options for _, top in program.cells]
+        )
         build = session.running = session.Session(shelf, places, outputs)
         hooks = {HOOKS: outputs, MAY_FAIL: _error_as_output, STEP: Draws(places).check}
         vars(builtins).update(hooks)

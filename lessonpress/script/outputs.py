@@ -9,7 +9,7 @@ from typing import Any
 
 from lessonpress.cache.blobs import Shelf
 from lessonpress.problems import Mistake
-from lessonpress.results import CellOutput
+from lessonpress.results import CellOptions, CellOutput
 from lessonpress.script.display import output_for
 from lessonpress.script.figures.ownership import OpenFigures, close
 from lessonpress.script.places import Places
@@ -23,10 +23,18 @@ _NOTHING = CellOutput("text")
 
 
 class Outputs:
-    def __init__(self, printed: Printed, shelf: Shelf, places: Places, showable: set[int]) -> None:
+    def __init__(
+        self,
+        printed: Printed,
+        shelf: Shelf,
+        places: Places,
+        showable: set[int],
+        options: list[CellOptions],
+    ) -> None:
         self.printed, self.shelf, self.places = printed, shelf, places
         self.showable = showable  # no page can show the other cells, so nothing is drawn for them
         self.cell = -1
+        self._options = options
         self._cells: dict[int, list[CellOutput]] = defaultdict(list)
         self._figures = OpenFigures()
         self._holding = False
@@ -49,7 +57,7 @@ class Outputs:
             self.cell = index
             self._ids.clear()
             sys.audit(CELL_STARTS, index + 1)
-            self._figures.start_cell()
+            self._figures.start_cell(self._options[index])
 
     def finish_cell(self) -> None:
         """Like Jupyter, show the figures that the cell drew on and left open, and close them."""

@@ -76,8 +76,21 @@ def test_a_hidden_cell_whose_results_are_all_the_instructors_stays_out(project, 
 
 def test_a_cell_that_makes_the_key_beside_public_results_is_refused(project):
     script = "record('n', 3)\nrecord('key', [{'answer': 'B'}])"
-    project.lesson("<< n >>\n\n::: instructor\n::: table key\n:::\n:::", script, front=FRONT)
-    assert '01-one.md:8: the record "key" is for the instructor' in refused(project)
+    for public in ("<< n >>", "<< len(key) >>"):
+        project.lesson(f"{public}\n\n::: instructor\n::: table key\n:::\n:::", script, front=FRONT)
+        assert '01-one.md:8: the record "key" is shown only in private' in refused(project)
+
+
+def test_a_cell_stays_out_whichever_lesson_shows_its_result_and_whatever_claims_say(project):
+    names = ("claimed", "taught", "quoted", "sold", "free")
+    script = "".join(f"# %%\nrecord('{name}', [{{'a': 'is {name}'}}])\n" for name in names)
+    private = "::: instructor\n::: table claimed\n:::\n::: table free\n:::\n:::"
+    project.lesson(f"One. << assert len(claimed) == 1 >>\n\n{private}", script, front=FRONT)
+    body = "::: instructor\n<< a.quoted[0].a >>\n::: table a.taught\n:::\n:::\n"
+    body += "::: pro\n::: table a.sold\n:::\n:::\n::: table a.free\n:::"
+    project.lesson(body, name="02-two", front="title: Two\nuses: {a: one}")
+    project.build()
+    assert [name for name in names if f"is {name}" in everything(downloaded(project))] == ["free"]
 
 
 def test_a_cell_that_is_only_quoted_there_stays_if_others_need_it(project):

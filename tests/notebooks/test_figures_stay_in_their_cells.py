@@ -54,3 +54,25 @@ def test_a_script_may_draw_in_one_cell_and_save_or_show_in_the_next(project):
     project.lesson("::: figure a\n:::\n\n::: cell show\n:::", script)
     project.build()
     assert labels(project) == [["CANARY"], ["CANARY"]]
+
+
+def test_a_tagged_cell_of_a_script_leaves_its_figure_only_to_its_like(project):
+    script = f"""
+# %% instructor
+{DRAW}
+# %% instructor
+save_fig('key', plt.gcf())
+{DRAW}
+# %% instructor
+# %%
+plt.bar(['Free'], [1])
+save_fig('free', plt.gcf())
+# %% pro
+{DRAW}
+# %%
+#| label: show
+plt.show()
+"""
+    project.lesson("::: figure free\n:::\n\n::: cell show\n:::", script)
+    project.build()
+    assert labels(project) == [["Free"]]

@@ -6,13 +6,24 @@ A cell may be paid or the instructor's, so what it drew must never be left for a
 import sys
 from typing import Any
 
+from lessonpress.results import CellOptions
+
+_PUBLIC = ("free", False)  # a cell's audience, and whether it is a solution
+
 
 class OpenFigures:
     def __init__(self) -> None:
         self._inherited: set[Any] = set()  # left open by earlier cells, and not drawn on since
         self._shown: set[Any] = set()
+        self._marks = _PUBLIC
+        self._private: list[Any] = []  # drawn on by the last cells with these marks
 
-    def start_cell(self) -> None:
+    def start_cell(self, options: CellOptions) -> None:
+        if self._marks != _PUBLIC:
+            self._private += self.own()
+        if self._marks != (marks := (options.audience, options.solution)):
+            close(self._private)
+            self._marks, self._private = marks, []
         self._inherited, self._shown = set(self.all()), set()
         for figure in self._inherited:
             # Not its `stale` flag, which saving the figure would clear.
