@@ -4,12 +4,13 @@ A notebook's own cells are named `#1`, `#2`… by their place among its code cel
 """
 
 import re
+from itertools import chain
 
 from markupsafe import Markup
 from msgspec import convert
 from msgspec.structs import replace
 
-from lessonpress.cells.privacy import open_solution
+from lessonpress.cells.privacy import open_solution, sections_in
 from lessonpress.document import Node, may_see, plain, walk
 from lessonpress.notes import Notes
 from lessonpress.problems import Mistake, listed, nearest
@@ -30,7 +31,6 @@ def shape(node: Node, notes: Notes) -> Node:
 
 def resolve(node: Node, scope: Scope) -> Node:
     cell = _find(scope.text(node.text, node.line), scope)
-    _check_may_show(cell, node)
     flags = dict(node.data["options"])
     if cell.options.no_code:
         flags["nocode"] = ""
@@ -38,6 +38,7 @@ def resolve(node: Node, scope: Scope) -> Node:
         flags["fold"] = ""
     if "nooutput" in flags:
         cell = replace(cell, outputs=())
+    _check_may_show(cell, node)
     cell = replace(cell, outputs=tuple(map(_typeset, cell.outputs)))
     data = {**node.data, "options": flags, "cell": cell}
     return replace(node, children=_caption(cell, node.line, scope), data=data)
@@ -64,6 +65,11 @@ def _check_may_show(cell: Cell, node: Node) -> None:
     if not may_see(here, options.audience):
         message = f'{name} is tagged "{options.audience}", and would be published here'
         raise Mistake(message, f'put this block inside "::: {options.audience}"')
+    shown = [output.text for output in cell.outputs if output.kind == "markdown"]
+    for _, audience in chain(sections_in(cell.caption, mid_line=True), *map(sections_in, shown)):
+        if not may_see(here, audience):
+            message = f'"::: {audience}" hides nothing in the caption or output of {name}'
+            raise Mistake(message, f'put the cell inside "::: {audience}", or the words in `code`')
     is_on_request = node.data["in_answer"] or (options.folded and options.output_folded)
     if options.solution and here == "free" and not is_on_request:
         raise open_solution(name)

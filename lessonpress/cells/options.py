@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lessonpress.cells.privacy import Slip
-from lessonpress.cells.tags import TAGS, listed_tags, near_misses, options_for
+from lessonpress.cells.tags import TAGS, listed_tags, marker_tags, near_misses, options_for
 from lessonpress.problems import Mistake, nearest
 from lessonpress.results import CellOptions
 
@@ -47,6 +47,8 @@ _SOLUTION = re.compile(
     r"|(?i:(?:for (?:the )?)?(?:instructors?|(?:instructor|teacher)s?[ -]only)))\s*"
 )
 _SOLUTION_LINE = re.compile(r"# ?SOLUTION\b")
+# Ours, ours with a sign lost, or that of Jupytext's light format.
+_MARKER = re.compile(r"#\s*(?:%\s*%|[%+](?=.*\btags=))(.*)")
 _STRING_OR_COMMENT = re.compile(
     r"""('{3}|"{3})(?:\\.|[^\\])*?\1|(['"])(?:\\.|[^\\\n])*?\2|(#[^\n]*)""", re.DOTALL
 )
@@ -74,6 +76,9 @@ def heading(source: str, tags: Iterable[str] = ()) -> Heading:
     for index, comment, is_alone in _comments(source):
         if _SOLUTION.fullmatch(comment) if is_alone else _SOLUTION_LINE.match(comment):
             top.tags.append("solution")
+        elif is_alone and _is_idle_marker(comment):
+            hint = 'tag a cell in Jupyter, or with "# %%" outside any function or loop of a script'
+            top.slips.append((index, "no cell starts here, so this hides nothing", hint))
         elif index >= end and _is_misplaced(comment, is_alone):
             hint = 'move it to the top of the cell, or start a new cell here ("# %%" in a script)'
             top.slips.append((index, f'"{comment.strip()}" has no effect below code', hint))
@@ -204,6 +209,14 @@ def _is_misplaced(comment: str, is_alone: bool) -> bool:
     if option[0] == "hide-line":
         return is_alone or bool(option[2])
     return is_option(comment) or (comment.startswith("#|") and bool(option[1]))
+
+
+def _is_idle_marker(comment: str) -> bool:
+    """A marker that does start a cell is no part of any cell's source."""
+    tags = marker_tags(marker[1]) if (marker := _MARKER.match(comment)) else ()
+    kept = options_for(tags)
+    hides = kept.hidden or kept.no_code or kept.no_output or kept.solution
+    return hides or kept.audience != "free" or any(near_misses(tags))
 
 
 def _comments(source: str) -> Iterator[tuple[int, str, bool]]:

@@ -3,13 +3,31 @@
 import re
 from collections.abc import Iterator
 
+from lessonpress.document import Audience
 from lessonpress.problems import Mistake
 
 Slip = tuple[int, str, str]  # a line from 0 within a cell (-1 for its tags), a message, a hint
 
 _SETTING = re.compile(r"""(?:<!--\s*|- )?(\w+)\s*:\s*["']?(\w+)["']?\s*(?:#.*|-->.*)?""")
 _PRIVATE = {"access": ("pro", "paid", "premium"), "draft": ("true", "yes", "on")}
-_SECTION = re.compile(r":::+[\s{.]*(?:pro|instructor)s?\b", re.IGNORECASE)
+_SECTION = re.compile(r":::++[ \t{.]*+(pro|instructor)s?\b", re.IGNORECASE)
+_QUOTED = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+).*?(?:^[ \t]*+\1|\Z)|`[^`\n]*`", re.M | re.S)
+
+ONLY = r"(?:instructor|teacher|pro|paid|premium|private)s?[ _-]only"
+# Words that do nothing but name a private audience. A bare "Teachers" may well be the subject.
+AUDIENCE = (
+    r"(?i:(?!(?:the )?teachers?\W*$)(?:notes? )?(?:only )?(?:for |to )?(?:the )?"
+    rf"(?:{ONLY}|(?:instructors?|teachers?|pro)(?:['’]s?)?(?: notes?)?))"
+)
+
+
+def sections_in(text: str, mid_line: bool = False) -> Iterator[tuple[int, Audience]]:
+    """Each `::: pro` or `::: instructor` that is not quoted as code, after its line from 0."""
+    if _SECTION.search(text):
+        text = _QUOTED.sub(lambda code: "code" + "\n" * code[0].count("\n"), text)
+        for index, line in enumerate(text.split("\n")):
+            if found := _SECTION.search(line) if mid_line else _SECTION.match(line.lstrip()):
+                yield index, "pro" if found[1].lower() == "pro" else "instructor"
 
 
 def private_setting(line: str) -> str:

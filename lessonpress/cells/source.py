@@ -49,8 +49,14 @@ def split_script(text: str, module: "ast.Module") -> tuple[CodeCell, ...]:
     from lessonpress.cells.syntax import between_statements
 
     lines = text.split("\n")
-    markers = [n for n, line in enumerate(lines, 1) if MARKER.match(line)]
-    markers = [n for n in markers if between_statements(module.body, n)]
+    return cells_at(lines, [n for n in marker_lines(lines) if between_statements(module.body, n)])
+
+
+def marker_lines(lines: list[str]) -> list[int]:
+    return [n for n, line in enumerate(lines, 1) if MARKER.match(line)]
+
+
+def cells_at(lines: list[str], markers: list[int]) -> tuple[CodeCell, ...]:
     tags = {n: marker_tags(lines[n - 1].partition("%%")[2]) for n in markers}
     cells = [
         CodeCell("\n".join(lines[start : end - 1]), start + 1, tags.get(start, ()))

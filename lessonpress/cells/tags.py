@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from lessonpress.cells.privacy import AUDIENCE
 from lessonpress.results import CellOptions
 
 TAGS = (
@@ -74,7 +75,10 @@ def marker_tags(words: str) -> tuple[str, ...]:
         with suppress(ValueError, RecursionError):
             metadata[key[1]] = json.JSONDecoder().raw_decode(words, key.end())[0]
     title = spelt(words)
-    own = [title] if title in TAGS and title != "solution" else []
+    is_tag = (title in TAGS and title != "solution") or re.fullmatch(
+        AUDIENCE, title.replace("-", " ")
+    )
+    own = [title] if is_tag else []
     return (*own, *metadata_tags(metadata, is_code=True))
 
 

@@ -7,7 +7,9 @@ from msgspec import Struct
 
 from lessonpress.cache.blobs import Blob, Shelf
 from lessonpress.cache.memo import Memo
+from lessonpress.copies import private_parts
 from lessonpress.digests import Digests
+from lessonpress.document import Audience
 from lessonpress.download.jobs import (
     CodeJob,
     Packed,
@@ -57,7 +59,9 @@ def download_code(
     problems = [problem for placement in placements for problem in placement.problems]
     sound, packing, url = [], [], resolved.site.url or ""
     for lesson, job, chosen in zip(lessons, jobs, selections, strict=True):
+        reader: Audience = "pro" if is_paid(lesson) else "free"
         faults = [*sharing.refusals(lesson, chosen.needs), *chosen.problems]
+        faults = faults or private_parts(chosen.needs.carried, reader, memo)
         problems += faults
         if not faults:
             sound.append((lesson, chosen))

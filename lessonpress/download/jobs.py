@@ -9,6 +9,7 @@ from lessonpress.cut import Sections
 from lessonpress.problems import Origin, Problem
 from lessonpress.references import Connections
 from lessonpress.results import Script, Touches
+from lessonpress.script.watch.stamps import FOLDER
 from lessonpress.site import Site
 
 # Why a cell is kept from readers. A "private" one never goes. The others go if later cells need
@@ -77,6 +78,10 @@ class Needs(Struct, frozen=True, gc=False):
     draws_trees: bool = False
     listed: tuple[Blob, ...] = ()  # files and folders that only a listing shows
     named_folders: tuple[str, ...] = ()  # from the project's root; the code spells them out
+
+    @property
+    def carried(self) -> list[Blob]:
+        return [*self.files, *(file for file in self.listed if file.digest != FOLDER)]
 
 
 class Selection(Struct, frozen=True, gc=False):

@@ -42,7 +42,7 @@ runpy.run_path(str(_folder / "stand_ins" / "set_up.py"))["set_up"](globals())"""
 
 
 def pack(job: PackingJob, shelf: Shelf) -> Packed:
-    files = [*job.needs.files, *(file for file in job.needs.listed if file.digest != FOLDER)]
+    files = job.needs.carried
     folders = [*job.needs.named_folders, *(f.path for f in job.needs.listed if f.digest == FOLDER)]
     carried = {file.path: shelf.get(file) for file in files}
     fetched: dict[str, Blob] = {}

@@ -6,11 +6,13 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from lessonpress.download.jobs import Needs
+from lessonpress.load.names import lesson_name
 from lessonpress.problems import Problem
 from lessonpress.resolve import Lesson, Resolved
 from lessonpress.results import Script
 
 COMPUTE = "lessons_compute"
+_LESSONS = (".md", ".ipynb")
 _LISTED = " (the script lists its folder)"
 _NARROW = ', list only what the script uses, as with glob("*.csv")'
 
@@ -25,6 +27,8 @@ class Sharing:
         # A draft's script is guarded too: it is among the project's, and its lesson is not here.
         public = {one.files.script for one in resolved.lessons if not one.card.sections}
         self._guarded = {script.path.casefold() for script in scripts if script not in public}
+        parked = (file for file in root.glob("content/*/_*") if file.suffix.lower() in _LESSONS)
+        self._parked = {_lesson_of(file.as_posix()) for file in parked}
         self._real: dict[str, str] = {}
 
     def refusals(self, lesson: Lesson, needs: Needs) -> Iterator[Problem]:
@@ -58,8 +62,9 @@ class Sharing:
             return f'but "share" cannot reach outside {where}', f"move the file into {inside[-1]}"
         if "/." in path or "/." in real:
             return "but hidden files are never published", "rename it if anyone may read it"
-        is_lesson = real.startswith("content/") and real.lower().endswith((".md", ".ipynb"))
-        if is_lesson or real.casefold() in self._guarded:
+        is_lesson = real.startswith("content/") and real.lower().endswith(_LESSONS)
+        is_parked = real.lower().endswith((".py", ".ipynb")) and _lesson_of(real) in self._parked
+        if is_lesson or is_parked or real.casefold() in self._guarded:
             cause = "but it belongs to a lesson, and may hold what is not for every reader"
             return cause, "move what both need into a file of its own"
         name = next(path.removeprefix(folder) for folder in inside if path.startswith(folder))
@@ -73,6 +78,11 @@ class Sharing:
             real = os.path.realpath(f"{self._root}/{path}").removeprefix(self._root + os.sep)
             self._real[path] = real.replace(os.sep, "/")
         return self._real[path]
+
+
+def _lesson_of(path: str) -> str:
+    """The lesson that a file is named for, were it not parked by a leading `_`."""
+    return lesson_name(path.replace("/_", "/").lower(), "")
 
 
 def matches(pattern: str, path: str) -> bool:

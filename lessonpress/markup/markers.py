@@ -13,5 +13,6 @@ def marker_rule(state: StateBlock, line: int, _last: int, silent: bool) -> bool:
     if not silent:
         token = state.push("marker", "", 0)
         token.content, token.map = text.lstrip(":").strip(), [line, line + 1]
+        token.markup = text[: len(text) - len(text.lstrip(":"))]
         state.line = line + 1
     return True

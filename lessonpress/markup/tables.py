@@ -7,7 +7,8 @@ from markdown_it.rules_block.table import getLine, table
 
 from lessonpress.markup.maths import formula_at
 
-_MARKS = re.compile(r"`+|\\.|[$|]|\[\[[^\[\]]{1,250}\]\]")
+_MARKS = re.compile(r"`+|\\.|[$|]|<!--|\[\[[^\[\]]{1,250}\]\]")
+_LONGEST_COMMENT = 2_000  # so that a row of unclosed ones takes no quadratic time
 _RULER = re.compile(r":?-+:?")
 
 
@@ -45,7 +46,7 @@ def _cells(row: str, columns: int) -> list[str]:
 
 
 def _split(row: str, doubtful: bool) -> list[str]:
-    """The bars of a formula, and that of `[[leaf|leaves]]`, do not end a cell."""
+    """The bars of a formula or a comment, and that of `[[leaf|leaves]]`, do not end a cell."""
     cells, at, ticks = [""], int(row.startswith("|")), ""
     while mark := _MARKS.search(row, at):
         cells[-1] += row[at : mark.start()]
@@ -56,6 +57,8 @@ def _split(row: str, doubtful: bool) -> list[str]:
             continue
         if text[0] == "`":
             ticks = "" if ticks == text else ticks or text
+        if text == "<!--" and not ticks and (end := row.find("-->", at, at + _LONGEST_COMMENT)) > 0:
+            text, at = row[mark.start() : end], end
         formula = text[0] in "$\\" and not ticks and formula_at(row, mark.start(), len(row))
         if formula and (doubtful or not _may_be_prices(formula[0], cells[-1][-1:])):
             at = formula[2]

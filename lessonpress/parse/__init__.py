@@ -7,8 +7,9 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from lessonpress.cache.blobs import Blob, Shelf
+from lessonpress.cache.blobs import Blob, Shelf, digest
 from lessonpress.cache.memo import Memo
+from lessonpress.copies import private_parts
 from lessonpress.load import LessonFiles, Project
 from lessonpress.load.sources import Source
 from lessonpress.problems import Failed, Origin, Problem
@@ -16,6 +17,8 @@ from lessonpress.results import Script
 from lessonpress.settings import CourseSettings, FrontMatter, SiteSettings
 
 S = TypeVar("S", SiteSettings, CourseSettings)
+
+_COPIED = ("templates/static/", "templates/assets/", "templates/pages/")
 
 
 class ParsedText(Struct, frozen=True, gc=False):
@@ -57,6 +60,7 @@ def parse(project: Project, memo: Memo, drafts: bool) -> Parsed:
         for files, text in zip(project.lessons, texts, strict=True)
         if drafts or not text.front.draft
     )
+    copied = (Blob(t.path, digest(t.data)) for t in project.templates if t.path.startswith(_COPIED))
     return Parsed(
         site,
         {name: settings for name, (settings, _) in zip(project.courses, courses, strict=True)},
@@ -65,6 +69,7 @@ def parse(project: Project, memo: Memo, drafts: bool) -> Parsed:
             *project.problems,
             *problems,
             *(problem for source in project.templates for problem in _conflicts(source)),
+            *private_parts(copied, "free", memo),
             *(problem for _, found in courses for problem in found),
             *(problem for lesson in lessons for problem in lesson.text.problems),
         ),

@@ -16,6 +16,7 @@ from lessonpress.parse.fences import check_merged
 from lessonpress.parse.guards import (
     check_comments,
     check_lost_markers,
+    check_nested_comments,
     check_nesting,
     check_private_lines,
     check_stray_settings,
@@ -43,6 +44,8 @@ def parse_markdown(text: str, notes: Notes, tokenise: Tokeniser = block_tokens) 
     if ":::" in text:
         check_lost_markers(tokens, notes)
         check_nesting(nodes, notes)
+    if "<!--" in text:
+        check_nested_comments(nodes, notes)
     if "references" in env or "[^" in text:
         nodes = place_citations(nodes, notes)
     if "<<" in text:

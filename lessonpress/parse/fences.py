@@ -26,6 +26,9 @@ def first_unpaired(tokens: Sequence[Token]) -> int:
         # Only a notebook has a `code_block` with markup: a fence that its cell's end closed.
         if token.type == "code_block" and token.markup:
             return token.map[0] + 1
+        # Nothing between two fences: the first closed some code, and the second opened more.
+        if token.type == "fence" and not (token.info or token.content.strip()):
+            return token.map[0] + 1
         inner = (found[1] for found in _FENCE.finditer(token.content))
         if any(fence.startswith(token.markup) for fence in inner):
             return token.map[0] + 1

@@ -88,14 +88,25 @@ def check_comments(text: str, tokens: Sequence[Token], notes: Notes) -> None:
             continue
         content = CODE_SPAN.sub("", token.content) if token.type == "inline" else token.content
         start = content.rfind("<!--")
-        is_open = start > 0 and content[start - 1] != "\\" and "-->" not in content[start + 2 :]
+        is_open = start >= 0 and "-->" not in content[start + 2 :] and content[:start][-1:] != "\\"
         is_quoted = (verbatim := _VERBATIM.match(content)) and verbatim[1]
-        if is_open and not is_quoted and content[:start].strip():
-            notes.add(
-                token.map[0] + 1 + content.count("\n", 0, start),
-                "this comment ends at the next empty line, and the rest would be published",
-                "remove its empty lines, or start it on a new line after an empty one",
-            )
+        if not is_open or is_quoted:
+            continue
+        line = token.map[0] + 1 + content.count("\n", 0, start)
+        if content[:start].strip():
+            message = "this comment ends at the next empty line, and the rest would be published"
+            hint = "remove its empty lines, or start it on a new line after an empty one"
+            notes.add(line, message, hint)
+        elif notes.origin.cell_starts:
+            message = "this comment ends with its cell, and later cells would be published"
+            notes.add(line, message, 'end it with --> here, and tag those cells "remove-cell"')
+
+
+def check_nested_comments(nodes: Sequence[Node], notes: Notes) -> None:
+    for node in walk(nodes):
+        if node.kind == "comment" and "<!--" in node.text:
+            message = "this comment holds another, and would end where that one does"
+            notes.add(node.line, message, 'end it with --> before the next "<!--"')
 
 
 def check_lost_markers(tokens: Sequence[Token], notes: Notes) -> None:

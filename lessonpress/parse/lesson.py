@@ -4,7 +4,6 @@ import re
 
 from msgspec.structs import replace
 
-from lessonpress.cells.privacy import private_setting
 from lessonpress.conflicts import COPY, refuse_conflicts
 from lessonpress.document import Node, plain
 from lessonpress.load.sources import Source
@@ -70,27 +69,13 @@ def _front_matter(text: str, notes: Notes) -> tuple[FrontMatter, dict[str, int],
         return FrontMatter("Untitled"), {}, text
     first_line = opening[0].count("\n") + 1
     settings = text[opening.end() : closing.start()]
-    before = len(notes.problems)
     front, lines = read_settings(settings, FrontMatter, notes, first_line)
-    if len(notes.problems) == before:
-        _check_none_swallowed(settings, lines, first_line, notes)
     texts = {"title": [front.title], "summary": [front.summary], "objectives": front.objectives}
     for key, values in texts.items():
         for value in values:
             check_text(value, lines.get(key, 1), notes)
     front = replace(front, title=" ".join(front.title.split()))
     return front, lines, "\n" * text.count("\n", 0, closing.end()) + text[closing.end() :]
-
-
-def _check_none_swallowed(settings: str, read: dict[str, int], first: int, notes: Notes) -> None:
-    """YAML can take `access: pro` for the last words of a summary."""
-    for line, written in enumerate(settings.split("\n"), first):
-        is_plain = "#" not in written and not written.rstrip().endswith(("'", '"'))
-        ending = " ".join(written.split()[-2:]) if is_plain else ""
-        key = private_setting(written) or private_setting(ending)
-        if key and key not in read:
-            hint = "give it a line of its own, with no indent, and close any quotes above it"
-            notes.add(line, f'"{key}" is read as part of the setting above it', hint)
 
 
 def _without_repeated_title(nodes: tuple[Node, ...], title: str) -> tuple[Node, ...]:

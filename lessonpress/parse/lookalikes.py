@@ -6,26 +6,33 @@ from collections.abc import Iterator, Sequence
 from markdown_it.token import Token
 
 from lessonpress.blocks import BLOCKS
+from lessonpress.cells.privacy import AUDIENCE, ONLY
 from lessonpress.notes import Notes
 from lessonpress.parse.guards import CODE_SPAN
 
-_ANY = re.compile(r"instructor|\bpro(?![a-z])|teacher|paid|premium|private", re.IGNORECASE)
+_ANY = re.compile(
+    r"instructor|\bpro(?![a-z])|teacher|paid|premium|private|BEGIN SOL", re.IGNORECASE
+)
 _NAME = r"(?:instructors?|pro)"
-_ONLY = r"(?:instructor|teacher|pro|paid|premium|private)s?[ _-]only"
 # The title of a box. `Pro tip`, `Ask your instructor` and any title in quotes are only titles.
 _TITLE = re.compile(
-    rf"^(?i:(?:notes? )?(?:only )?(?:for |to )?(?:the )?{_NAME}(?:['’]s?)?(?: notes?)?)\W*$"
+    rf"^(?:{AUDIENCE}|paid)\W*$"
     rf"|^(?:instructors?|pro(?! tip| rata| and| vs| or))(?![\w'’-])"
-    r"|(?<!\ba)(?<!\ban)(?<!\bthe)(?<!our)(?<!\bmy)(?<!heir)(?<!\bgo) (?:instructor|pro)$"
-    rf"|(?i:[(\[{{]\s*{_NAME}\s*[)\]}}]|(?<![\w.])\.{_NAME}\b|\b{_ONLY}\b)"
+    r"|(?<!\ba)(?<!\ban)(?<!\bthe)(?<!our)(?<!\bmy)(?<!heir)(?<!\bgo)(?<!\bby)(?<!\bper)(?<!each)"
+    r" (?:instructor|pro)$"
+    rf"|(?i:[(\[{{]\s*{_NAME}\s*[)\]}}]|(?<![\w.])\.{_NAME}\b|\b{ONLY}\b)"
 )
 # What other tools, or fingers on the wrong key, open a section with.
 _OPENER = re.compile(
-    r"^[ \t>]*+(?:[:;][ :;]*+|!!!|\?\?\?\+?|<!--|<(?=\w+>)|\[!|\{%\s*if)"
-    rf"\s*(?:(?:begin|start)[ :_-]+)?(?:{_NAME}|{_ONLY})"
-    r"(?:\s*(?:-->|>.*|\]|%\}|\"[^\"]*\"))?\s*$"
-    r"|\{[^{}]*(?<![^\s{])\.instructors?\b[^{}]*\}\s*$"
-    r"|<\w[^<>]*\bclass=[\"']?(?:[\w-]+ )*instructors?(?:-only|-notes?)?(?![\w-])",
+    r"^[ \t>]*+(?:[:;][ :;]*+|(?:\\:)++|<!--|<(?=\w+>)|\{%\s*if)"
+    rf"\s*(?:(?:begin|start)[ :_-]+)?(?:{AUDIENCE}|paid)"
+    r"(?:\s*(?:-->|>.*|%\}|\"[^\"]*\"))?\s*$"
+    # A call-out, of that kind or with that title.
+    r"|^[ \t>]*+(?:;;;+|!!!|\?\?\?\+?|\[!)\s*"
+    rf"(?:(?:{_NAME}|{ONLY})\b(?![ -]tip)|(?:\w+\W+)?{AUDIENCE}\W*$)"
+    rf"|\{{[^{{}}]*(?<![^\s{{])\.{_NAME}\b[^{{}}]*\}}\s*$"
+    r"|<\w[^<>]*\bclass=[\"']?(?:[\w-]+ )*instructors?(?:-only|-notes?)?(?![\w-])"
+    r"|^\W*(?-i:BEGIN SOLUTION)\b",
     re.IGNORECASE,
 )
 _FENCE_NAME = re.compile(r"\W*(?:instructors?\b|pro\})", re.IGNORECASE)
@@ -44,8 +51,9 @@ def check_lookalikes(text: str, tokens: Sequence[Token], notes: Notes) -> None:
             opened.append(token.content.split()[0])
         for line, written, otherwise in _lookalikes(token):
             name = "pro" if re.search(r"(?i)\b(pro|paid|premium)\b", written) else "instructor"
-            if name not in opened and "instructor" not in opened:
-                hint = f'open a section with "::: {name}" and close it with ":::"; {otherwise}'
+            names = ("answer", "pro") if "BEGIN SOLUTION" in written else (name,)
+            if {*names, "instructor"}.isdisjoint(opened):
+                hint = f'open a section with "::: {names[0]}" and close it with ":::"; {otherwise}'
                 notes.add(
                     line, f'"{written.strip()}" hides nothing, so it would be published', hint
                 )

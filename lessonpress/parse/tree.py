@@ -49,7 +49,7 @@ class TreeBuilder:
                 self._close_unclosed_blocks()
                 self._close()
             elif token.type == "marker":
-                self._close_block(line)
+                self._close_block(token, line)
             elif token.type == "inline":
                 self._nodes += inlines(self._without_anchor(token.content), line, self.env)
             else:
@@ -83,8 +83,15 @@ class TreeBuilder:
     def _in_block(self) -> bool:
         return bool(self._opened) and self._opened[-1][0].type == "marker"
 
-    def _close_block(self, line: int) -> None:
+    def _close_block(self, closer: Token, line: int) -> None:
         if self._in_block():
+            opener = self._opened[-1][0]
+            if opens_private(opener) and len(closer.markup) < len(opener.markup):
+                message = (
+                    f'this would close "{opener.markup} {opener.content}", which has more colons'
+                )
+                hint = "restore the line that opens this block, or give both as many colons"
+                self.notes.add(line, message, hint)
             self._close()
             if self._nodes and self._nodes[-1].kind in ("instructor", "answer"):
                 # A notebook's hidden cells leave no node; the download must know whose they are.
@@ -142,7 +149,8 @@ class TreeBuilder:
         if token.type == "fence" and token.map[1] - token.map[0] - lines_inside < 2:
             self.notes.add(line, "this code fence is not closed", f"end it with {token.markup}")
         starts_block = self._in_block() and not self._nodes
-        if token.type == "code_block" and (starts_block or "<< assert" in token.content):
+        is_indented = token.type == "code_block" and not (token.markup or token.meta.get("raw"))
+        if is_indented and (starts_block or "<< assert" in token.content):
             message = "this is indented four spaces, so it would be shown as code, and not checked"
             self.notes.add(line, message, "remove the indent; for code, use a ``` fence")
         words = unescapeAll(token.info).split()

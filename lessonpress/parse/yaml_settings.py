@@ -3,12 +3,14 @@
 Scalars are read as text and converted by the schema, so `title: 1.10` or `title: No` is kept.
 """
 
+from collections.abc import Collection
 from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct, inspect
 
+from lessonpress.cells.privacy import private_setting, sections_in
 from lessonpress.notes import Notes
 from lessonpress.parse.yaml_text import QUOTE, read_mapping
 from lessonpress.problems import Mistake, listed, nearest
@@ -22,6 +24,7 @@ def read_settings(
     text: str, schema: type[S], notes: Notes, first_line: int = 1
 ) -> tuple[S, dict[str, int]]:
     """Whatever is valid in `text`, and each key's line."""
+    before = len(notes.problems)
     entries = read_mapping(text, notes, first_line)
     fields = _fields(schema)
     values, lines = {"title": "Untitled"}, {}
@@ -36,7 +39,26 @@ def read_settings(
                 values[key] = _convert(key, value, *fields[key])
     if entries is not None and "title" not in lines:
         notes.add(1, 'there is no "title"', "add a line such as: title: Reading a tree")
+    if len(notes.problems) == before:
+        _check_idle_marks(text, lines, fields, first_line, notes)
     return schema(**values), lines
+
+
+def _check_idle_marks(
+    text: str, read: Collection[str], known: Collection[str], first: int, notes: Notes
+) -> None:
+    """Settings are public; and YAML can take `access: pro` for the last words of a summary."""
+    for line, written in enumerate(text.split("\n"), first):
+        is_plain = "#" not in written and not written.rstrip().endswith(("'", '"'))
+        ending = " ".join(written.split()[-2:]) if is_plain else ""
+        key = private_setting(written) or private_setting(ending)
+        if key and key not in read:
+            hint = "give it a line of its own, with no indent, and close any quotes above it"
+            hint = hint if key.lower() in known else "put it in the front matter of each lesson"
+            notes.add(line, f'"{key}" is read as part of the setting above it', hint)
+        for _, name in sections_in(f" {written}".partition(" # ")[0], mid_line=True):
+            hint = "move that text into the lesson; to mention the marker, use `backticks`"
+            notes.add(line, f'"::: {name}" hides nothing in a setting', hint)
 
 
 @cache

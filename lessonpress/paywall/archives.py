@@ -1,9 +1,15 @@
 """Looks inside compressed files, since a spreadsheet of sales is one."""
 
 import re
+import tarfile
+import zipfile
 from collections.abc import Iterator
+from importlib import import_module
+from io import BytesIO
 
 _LARGEST = 50_000_000  # bytes read of each file inside
+_DEEPEST = 5  # archives inside each other; one can hold itself
+_COMPRESSED = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 _CARRIED = rb"UEsDB[0-9A-Za-z+/]{100,}=*"  # a zip file in base64, as a notebook carries its data
 
 
@@ -17,21 +23,30 @@ def split_carried(data: bytes) -> tuple[bytes, list[bytes]]:
     return re.sub(_CARRIED, b".", data), archives
 
 
-def unpacked(data: bytes) -> Iterator[bytes]:
-    """What a zip or gzip file holds. Any other file, or one that does not open, is itself."""
-    if not data.startswith((b"PK\x03\x04", b"\x1f\x8b")):
-        yield data
-        return
-    import gzip
-    import zlib
-    from io import BytesIO
-    from zipfile import BadZipFile, ZipFile
-
+def unpacked(data: bytes, depth: int = 0) -> Iterator[bytes]:
+    """The names and files in an archive. Any other file, or one that does not open, is itself."""
+    is_open = False
     try:
-        if data.startswith(b"PK"):
-            archive = ZipFile(BytesIO(data))
-            yield from (archive.open(entry).read(_LARGEST) for entry in archive.infolist())
-        else:
-            yield gzip.GzipFile(fileobj=BytesIO(data)).read(_LARGEST)
-    except (BadZipFile, OSError, EOFError, RuntimeError, ValueError, zlib.error):
+        for inner in _inside(data) if depth < _DEEPEST else ():
+            is_open = True
+            yield from unpacked(inner, depth + 1)
+    except Exception:  # each format has errors of its own, and some Pythons lack bz2 or lzma
+        is_open = False
+    if not is_open:
         yield data
+
+
+def _inside(data: bytes) -> Iterator[bytes]:
+    file = BytesIO(data)
+    if data.startswith(b"PK\x03\x04"):
+        archive = zipfile.ZipFile(file)
+        yield "\n".join(archive.namelist()).encode()
+        yield from (archive.open(entry).read(_LARGEST) for entry in archive.infolist())
+    elif data[257:262] == b"ustar":
+        with tarfile.open(fileobj=file) as tar:
+            yield "\n".join(tar.getnames()).encode(errors="replace")
+            files = (tar.extractfile(entry) for entry in tar if entry.isfile())
+            yield from (inner.read(_LARGEST) for inner in files if inner)
+    for start, module in _COMPRESSED.items():
+        if data.startswith(start):
+            yield import_module(module).open(file).read(_LARGEST)

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from lessonpress.cache.blobs import Blob, digest
 from lessonpress.cache.memo import Memo
+from lessonpress.copies import private_parts
 from lessonpress.document import may_see, slugify
 from lessonpress.load.names import lesson_name
 from lessonpress.load.sources import is_litter
@@ -21,6 +22,9 @@ from lessonpress.resolve.pictures import picture_size
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):|//", re.IGNORECASE)
 _UNSAFE = ("javascript", "vbscript", "file", "data")
 _SOURCES = (".md", ".ipynb")
+_DOWNLOAD = re.compile(r"[^/]+/([^/]+)/\1\.ipynb")
+# A notebook that is no lesson, not even a draft or a parked one.
+_HANDOUT = re.compile(r"content(/[^_/][^/]*){3,}\.ipynb")
 _PREFIXES = ("figure", "table", "example", "exercise", "tree", "slider", "cell")
 
 
@@ -43,18 +47,20 @@ class Links:
             return Destination(href, outside=True)
         address, _, anchor = href.partition("#")
         address, anchor = unquote(address.partition("?")[0]).replace("\\", "/"), unquote(anchor)
-        if mention.kind != "image" and (name := self._lesson(address, lesson)):
-            return self._into_lesson(name, anchor, mention, lesson)
         folder = "content" if address.startswith("/") else posixpath.dirname(source)
-        path = posixpath.normpath(f"{folder}/{address}")
-        if address and (stored := self._stored(path)):
-            return self._file(stored, anchor, lesson)
+        stored = address and self._stored(posixpath.normpath(f"{folder}/{address}"))
+        page = _page(address, lesson)
+        is_download = "/" in address and _DOWNLOAD.fullmatch(page)
+        is_file = is_download or _HANDOUT.fullmatch(stored)
+        if mention.kind != "image" and not is_file and (name := self._lesson(address, lesson)):
+            return self._into_lesson(name, anchor, mention, lesson)
+        if stored:
+            return self._file(stored, anchor, mention, lesson)
         if mention.kind == "image" and re.search(r"\s[\d.]+[xw]\b", address):
             hint = "name one file with no size, or use src alone with the sharpest image"
             raise Mistake("a srcset with sizes cannot be published", hint)
         if mention.kind == "image" and not address.startswith("/"):
             raise Mistake(f'there is no image "{address}"', self._similar(folder, address))
-        page = _page(address, lesson)
         if page.rstrip("/") in self.cards:
             return self._into_lesson(page.rstrip("/"), anchor, mention, lesson)
         if mention.kind == "bare link":
@@ -98,13 +104,18 @@ class Links:
         # Unlike `Path.is_file`, this takes a name that is too long for one that is absent.
         return next((s for s in spellings if os.path.isfile(self.memo.root / s)), "")  # noqa: PTH113
 
-    def _file(self, path: str, anchor: str, lesson: str) -> Destination:
+    def _file(self, path: str, anchor: str, mention: Mention, lesson: str) -> Destination:
         real, content = (self.memo.root / path).resolve(), (self.memo.root / "content").resolve()
         hidden = any(map(is_litter, path.split("/")))  # an editor's backup holds paid text too
-        if hidden or content not in real.parents or real.suffix.lower() in _SOURCES:
+        is_source = real.suffix.lower() in _SOURCES and not _HANDOUT.fullmatch(
+            "/".join(["content", *real.parts[len(content.parts) :]])
+        )
+        if hidden or content not in real.parents or is_source:
             hint = "only images and downloads inside content/ are published; copy it there"
             raise Mistake(f'"{path}" is private', hint)
         blob = Blob(path, digest(real.read_bytes()))
+        if found := private_parts([blob], mention.audience, self.memo):
+            raise Mistake(f"at {found[0].place}, {found[0].message}", found[0].hint)
         size = self.memo.call(picture_size, blob, tuple[int, int])
         within = path.removeprefix("content/").removeprefix(lesson.partition("/")[0] + "/")
         published = unicodedata.normalize("NFC", f"{lesson}/files/{within}")

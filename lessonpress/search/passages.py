@@ -13,7 +13,7 @@ _RUN_ON = frozenset({"em", "strong", "s", "link", "term"})
 # An excerpt must not give an answer away.
 _UNSEARCHED = frozenset({"option", "explanation", "answer", "claim", "comment"})
 _TABLE_ROWS = 50
-_TEX = re.compile(r"[\\{]")
+_TEX = re.compile(r"[\\{%]")  # the last may start a comment
 
 
 class Passage(Struct, gc=False):

@@ -6,6 +6,7 @@ from support.notebook import code, notebook, prose, raw
 
 from lessonpress.load.sources import Source
 from lessonpress.parse.lesson import read_lesson
+from lessonpress.results import Cell, CellOutput
 
 CONFLICT = "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other"
 LATER = "\n\n```\noutput\n```\n\n```python\nx = 2\n```"
@@ -52,6 +53,22 @@ def test_an_open_fence_cannot_swallow_a_section(opening, name, later):
         ("> [!INSTRUCTOR]\n> Key", "hides nothing"),
         (";;; pro\nKey\n;;;", "hides nothing"),
         ("## Marks {.instructor}", "hides nothing"),
+        ("## Pruning {.pro}", "hides nothing"),
+        ("!!! instructor Marking notes\n    Key", "hides nothing"),
+        ('!!! note "Instructor only"\n    Key', "hides nothing"),
+        ("> [!instructor] Marking notes\n> Key", "hides nothing"),
+        (";;; instructor Marking notes\nKey\n;;;", "hides nothing"),
+        ("\\:\\:\\: pro\nKey", "hides nothing"),
+        ("<!-- instructor notes -->\nKey", "hides nothing"),
+        ("<!-- paid -->\nKey", 'open a section with "::: pro"'),
+        ("::: note For teachers\nKey\n:::", "hides nothing"),
+        ("::: note Teacher notes\nKey\n:::", "hides nothing"),
+        ("::: note paid\nKey\n:::", "hides nothing"),
+        ("### BEGIN SOLUTION\nKey", 'open a section with "::: answer"'),
+        (":::: pro\nA\n:::\nKey\n\n::: tip\nA\n::::", ':6: this would close ":::: pro"'),
+        ("```markdown\nA\n\n::: pro\nKey\n:::\n```\nx\n```\n\n```\ny", ':7: "::: pro" would be'),
+        ("<!-- old\n<!-- note -->\nKey\n-->", ":4: this comment holds another"),
+        ("A <!-- old <!-- note --> Key -->", ":4: this comment holds another"),
         ("```{instructor}\nKey\n```", "hides nothing"),
         ("```{python}\n#| include: false\nkey = 1\n```", ":4: a fence is shown whole"),
         ("Text\n\n#| hide\nKey", ":6: "),
@@ -77,6 +94,9 @@ def test_refused(body, told):
         '::: note "For the instructor"\nA\n:::\n::: definition instructor\nA\n:::',
         "::: example Paid leave for teachers\nA\n:::\n::: example Instructor ratings\nA\n:::",
         "::: instructor\n::: note For the instructor\nA\n:::\n:::",
+        "::: example Ratings by instructor\nA\n:::\n::: example Teachers\nA\n:::",
+        ":::: pro\n::: note\nA\n::::\n::::\n::: answer\n### BEGIN SOLUTION\n:::",
+        "!!! pro tip\n\n> [!NOTE] Ask your instructor\n\n<!-- paid for by a grant -->",
         "::: pro\nR has `:::` and stats:::lm.\n:::",
         '<!-- instructor: slow down here -->\n\n<li class="pro">Fast</li>\n\nPro\n: fast',
         f"```diff\n{CONFLICT}\n```\n\n```\n{CONFLICT}\n```",
@@ -95,6 +115,7 @@ def test_published(body):
         (notebook(prose('<span style="color:red"><b><<<<<<< local</b></span>')), "a conflict"),
         (notebook(raw(f"---\ntitle: A\n{CONFLICT}\n---")), "cell 1:3: this is a conflict"),
         (notebook(prose("```\nx\n\n#| hide\nKey")), 'cell 1:4: "#| hide" is only text'),
+        (notebook(*map(prose, ["<!-- old", "Key", "-->"])), "cell 1:1: this comment ends with"),
         (notebook(prose("# A"), access="pro"), '"access" protects nothing in a notebook'),
         (notebook(prose("# A"), lessonpress={"draft": True}), "protects nothing in a notebook"),
         (notebook(prose("```text\nx\n\n::: pro\nKey\n:::\n\n```\ny\n```")), 'cell 1:4: "::: pro"'),
@@ -110,6 +131,7 @@ def test_refused_in_a_notebook(text, told):
     [
         ("title: A\nsummary: 'It works\naccess: pro\nminutes: 5'", '"access" is read as part'),
         ("title: A\nobjectives:\n- Count\n- access: pro", "YAML finds a list or a key"),
+        ("title: A\nobjectives:\n- '::: instructor Key :::'", ':4: "::: instructor" hides nothing'),
         ("title: A\n---\n- draft: true", '"draft" is below the front matter'),
     ],
 )
@@ -156,3 +178,41 @@ def test_a_section_in_a_scripts_markdown_is_refused_though_its_run_is_cached(pro
     project.build()
     project.write(path, notebook(prose("::: instructor"), code("key = 1"), prose(":::")))
     assert 'cell 1:1: "::: instructor" protects nothing' in project.fails()
+
+
+def test_a_raw_cell_may_start_a_block():
+    cells = prose("::: note"), raw("plain"), prose(":::"), raw("#| instructor\nKey")
+    assert problems(notebook(*cells), "01-one.ipynb") == ""
+
+
+def test_comments_in_a_table_row_or_a_formula_are_not_published():
+    pressed = press("| a | b |\n|-|-|\n| x <!-- CANARY | CANARY --> | y |\n\n$$\nx % CANARY\n$$")
+    assert not pressed.problems and "<td>y</td>" in pressed.prose
+    assert not any(b"canary" in data.lower() for data in pressed.free.values())
+
+
+def test_a_section_in_a_caption_or_in_displayed_markdown():
+    output = CellOutput("markdown", "::: instructor\nKey\n:::")
+    for cell in (Cell(1, "x", "a", "A ::: pro Key :::"), Cell(1, "x", "a", outputs=(output,))):
+        assert "hides nothing in the caption" in press("::: cell a\n:::", cells=[cell]).said
+        assert not press("::: instructor\n::: cell a\n:::\n:::", cells=[cell]).problems
+
+
+def test_marks_in_files_that_are_public_as_a_whole(project):
+    paid = project.lesson("Key", name="02-two", front="title: Two\naccess: pro")
+    project.lesson("::: instructor\nKey\n:::", name="03-three")
+    project.build("--instructor")
+    project.write("templates/static/t/index.html", project.page("trees/three", "site-instructor"))
+    (project.root / "templates/static/two.txt").symlink_to(paid)
+    project.write("templates/static/fine.md", "```md\n::: pro\n```\n1 ::: Pro Wrestling")
+    project.write("content/trees/course.yml", "title: T\ndescription: >\n  A\n  access: pro")
+    project.write("content/trees/files/a.py", "x = 1\n# %% tags=['pro']\nkey = 1")
+    project.write("content/trees/files/b.ipynb", notebook(code("x"), code("y", tags=["pro"])))
+    project.write("content/trees/files/c.qmd", "A\n::: instructor\nKey\n:::")
+    project.write("content/trees/files/fine.py", "#| pro\nkey = 1")
+    links = "[a](files/a.py) [b](files/b.ipynb) [c](files/c.qmd)"
+    project.lesson(f"{links}\n\n::: pro\n[d](files/fine.py)\n:::")
+    printed = project.fails()
+    places = ["t/index.html:", "two.txt:3", "course.yml:4", "a.py:2", "b.ipynb:cell 2", "c.qmd:2"]
+    assert [place for place in places if place not in printed] == []
+    assert "fine." not in printed

@@ -115,6 +115,16 @@ def test_a_drafts_script_is_no_helper(project):
     assert "it belongs to a lesson" in refused(project)
 
 
+def test_a_parked_lessons_script_and_a_helper_with_a_private_cell_are_not_shared(project):
+    project.lesson("Paid.", "x = 1", name="_02-two", front="title: Two\naccess: pro")
+    project.write("lessons_compute/trees/helper.py", "n = 1\n# %% instructor\nkey = 2")
+    script = "import os\nrecord('n', len(os.listdir('lessons_compute/trees')))"
+    project.lesson("<< n >>", script, front=f"{FRONT}\nshare: [trees]")
+    assert '_02-two.py" (the script lists its folder), but it belongs to a' in refused(project)
+    (project.root / "content/trees/_02-two.md").unlink()
+    assert 'helper.py:2: this is marked "instructor"' in refused(project)
+
+
 @pytest.mark.parametrize("path", ["{outside}", "../outside.txt", "{inside}"])
 def test_a_file_that_readers_will_not_find_is_refused_where_it_is_read(project, path):
     outside = project.write(project.root.parent / "outside.txt", "1")

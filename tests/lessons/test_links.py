@@ -4,6 +4,7 @@ import io
 
 import pytest
 from PIL import Image
+from support.notebook import code, notebook
 
 
 @pytest.fixture
@@ -71,6 +72,19 @@ def test_only_linked_files_are_published_and_an_edit_to_one_is_noticed(project):
         assert f'src="files/img/a%20dot.png" alt="A dot" width="{width}"' in project.prose()
         assert project.files()["trees/one/files/img/a dot.png"] == png.getvalue()
     assert not any("unused" in path for path in project.files())
+
+
+def test_a_link_may_lead_to_a_download_or_to_a_notebook_that_is_no_lesson(project):
+    for name in ("files/start", "_old/start", "_04-parked"):
+        project.write(f"content/trees/{name}.ipynb", notebook(code("x = 1")))
+    links = "[a](/trees/one/one.ipynb) [b](../one/one.ipynb) [c](files/start.ipynb)"
+    project.lesson(links, front="title: One\ndownload: true")
+    project.build()
+    assert project.prose().count('href="one.ipynb"') == 2
+    assert "trees/one/files/files/start.ipynb" in project.files()
+    project.lesson("[a](/trees/one/one.ipynb)\n[b](_old/start.ipynb)\n[c](_04-parked.ipynb)")
+    printed = project.fails()
+    assert all(f"01-one.md:{line}: " in printed for line in (4, 5, 6))
 
 
 def test_a_broken_link_in_a_template_fails(project):

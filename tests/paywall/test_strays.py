@@ -1,11 +1,14 @@
 """No live key, secret or ledger reaches the site, or a message."""
 
+import bz2
 import gzip
 import io
 import json
+import lzma
 import random
 import re
 import shutil
+import tarfile
 import uuid
 import zipfile
 
@@ -28,10 +31,20 @@ def shop(small):
 
 
 def zipped(text):
+    return holding("xl/sharedStrings.xml", f"<si><t>key</t></si><si><t>{text}</t></si>")
+
+
+def holding(name, data):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sharedStrings.xml", f"<si><t>key</t></si><si><t>{text}</t></si>")
+        archive.writestr(name, data)
     return buffer.getvalue()
+
+
+def tarred(data):
+    entry = tarfile.TarInfo("inner")
+    entry.size = len(data)
+    return entry.tobuf() + data + bytes(1024 + -len(data) % 512)
 
 
 def refusal(shop, *options):
@@ -51,6 +64,10 @@ def test_files_of_every_kind_are_refused_by_name_even_without_the_secret(shop):
         "windows.txt": shop.key.replace("-", "–").encode("utf-16"),
         "sales.xlsx": zipped(SHOP_KEYS[1]),
         "sales.csv.gz": gzip.compress(shop.key.encode()),
+        "sales.csv.bz2": bz2.compress(shop.key.encode()),
+        "all.tar.xz": lzma.compress(tarred(zipped(shop.key))),
+        "nested.zip": holding("sales.xlsx", zipped(shop.key)),
+        "receipts.zip": holding(f"{shop.key}.txt", "Thanks"),
         "keys.json": json.dumps(["sold\n" + shop.key.replace("-", "‑")]),
         "thanks.html": f'<a href="https://example.com/?key={shop.key.replace("-", "%20")}">',
         ".backup": secret,

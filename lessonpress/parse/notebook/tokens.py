@@ -66,8 +66,7 @@ def _wrapped(kind: str, tag: str, content: str, at: Token) -> list[Token]:
 
 def raw_tokens(text: str, start: int, _: dict[str, Any]) -> list[Token]:
     shown = text.strip("\n")
-    return (
-        [Token("code_block", "", 0, map=[start - 1, start], content=f"{shown}\n")]
-        if shown.strip()
-        else []
+    token = Token(
+        "code_block", "", 0, map=[start - 1, start], content=f"{shown}\n", meta={"raw": True}
     )
+    return [token] if shown.strip() else []
