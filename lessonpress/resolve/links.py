@@ -22,7 +22,7 @@ from lessonpress.resolve.pictures import picture_size
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):|//", re.IGNORECASE)
 _UNSAFE = ("javascript", "vbscript", "file", "data")
 _SOURCES = (".md", ".ipynb")
-_DOWNLOAD = re.compile(r"[^/]+/([^/]+)/\1\.ipynb")
+_DOWNLOAD = re.compile(r"([^/]+/([^/]+))/\2\.ipynb")
 # A notebook that is no lesson, not even a draft or a parked one.
 _HANDOUT = re.compile(r"content(/[^_/][^/]*){3,}\.ipynb")
 _PREFIXES = ("figure", "table", "example", "exercise", "tree", "slider", "cell")
@@ -50,8 +50,8 @@ class Links:
         folder = "content" if address.startswith("/") else posixpath.dirname(source)
         stored = address and self._stored(posixpath.normpath(f"{folder}/{address}"))
         page = _page(address, lesson)
-        is_download = "/" in address and _DOWNLOAD.fullmatch(page)
-        is_file = is_download or _HANDOUT.fullmatch(stored)
+        download = "/" in address and _DOWNLOAD.fullmatch(page)
+        is_file = (download and download[1] in self.cards) or _HANDOUT.fullmatch(stored)
         if mention.kind != "image" and not is_file and (name := self._lesson(address, lesson)):
             return self._into_lesson(name, anchor, mention, lesson)
         if stored:
