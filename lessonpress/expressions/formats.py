@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import Any
 
 from lessonpress import limits
@@ -9,7 +10,7 @@ from lessonpress.expressions.picks import Column
 from lessonpress.problems import Mistake, listed
 
 _FORMAT = re.compile(r"(?:.?[<>=^])?[-+ ]?z?#?(\d*)[,_]?(?:\.(\d+))?[bdeEfFgGnosxX%]?")
-_MINUS_ZERO = re.compile(r"-(?=[0.,]*(?:[eE]\+00|%)? *$)")
+_UP_TO_SIGN = re.compile(r"((?:.?[<>=^])?[-+ ]?)z?")
 NUMBER_TEXT = re.compile(r"[-+]?\d[\d.,]*%?")
 MISPLACED_TRUTH = "check the brackets, as in abs(a - b) < 0.01; sum() counts what is true"
 
@@ -51,9 +52,14 @@ def show(value: Any, spec: str = "", name: str = "this value") -> str:
         # Twelve digits hide the noise of arithmetic; large numbers need more to stay whole.
         value = float(f"{value:.12g}" if abs(value) < 1e8 else f"{value:.15g}")
     try:
-        text = format(value, spec)
+        return format(value, _without_minus_zero(spec) if isinstance(value, float) else spec)
     except (ValueError, OverflowError):
         kind = "text" if isinstance(value, str) else "a number of another kind or size"
         hint = "record the number itself" if isinstance(value, str) else 'try ".0f"'
         raise Mistake(f'the format "{spec}" does not fit {name}, which is {kind}', hint) from None
-    return _MINUS_ZERO.sub("", text, count=1) if isinstance(value, float) else text
+
+
+@lru_cache(maxsize=1024)
+def _without_minus_zero(spec: str) -> str:
+    """With Python's `z`, which keeps the `+` that a format asks for."""
+    return _UP_TO_SIGN.sub(r"\1z", spec, count=1)

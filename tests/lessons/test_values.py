@@ -65,7 +65,7 @@ def project(tmp_path_factory):
         ('<< plural(one, "person", "people") >>', "1 person"),
         ('<< plural(n_people, "person", "people") >>', "1,500 people"),
         ("<< -2**2 >> << 2**3**2 >> << 2**-1 >>", "-4 512 0.5"),
-        ("<< -0.0001:.1% >> << -0.0:.1e >>", "0.0% 0.0e+00"),
+        ("<< -0.0001:.1% >> << -0.0:.1e >> << -0.001:+06.2f >>", "0.0% 0.0e+00 +00.00"),
         ("<< lambda >> << µ >> << by_depth.2 >> << sweep.0.depth\xa0+ 1 >>", "4 6 twig 2"),
         ('<< nothing or "no limit" >> << nothing == none >> << "\\d#" >>', "no limit True \\d#"),
         ("<< 0.125:.2f >> << round(0.125, 2) >> << 2.5:.0f >> << round(3.5) >>", "0.12 0.12 2 4"),
