@@ -222,21 +222,10 @@ def test_the_plot_holds_few_rows_and_none_on_request():
     assert recorded(X, y, points=False)["model"]["scatter"]["points"] == []
 
 
-def test_a_target_encoder_is_undone_though_it_encodes_training_rows_otherwise():
+def test_a_target_encoder_is_undone_where_each_row_still_reaches_its_leaf():
     colours = pd.concat([COLOURS] * 10)
     root = recorded(colours, BUYS * 10, TargetEncoder())
     assert (root["q"], root["yes"]["leaf"]) == ("Colour is red?", "buys")
-
-
-@pytest.mark.parametrize("levels", [2, 40])
-def test_a_deep_tree_behind_a_target_encoder_has_branches_that_no_row_takes(levels):
-    random = np.random.RandomState(0)
-    X = pd.DataFrame({"town": random.randint(levels, size=200).astype(str)})
-    y = random.randint(2, size=200)
-    model = make_pipeline(TargetEncoder(), tree()).fit(X, y)
-    leaves = [node for node in nodes(record_tree(None, model, X, y)) if "leaf" in node]
-    assert any(leaf["n"] == 0 for leaf in leaves)
-    assert sum(leaf["n"] for leaf in leaves if leaf["leaf"] == "1") == model.predict(X).sum()
 
 
 def test_the_rarer_of_two_classes_is_counted_and_coloured_second():

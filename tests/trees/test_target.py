@@ -5,7 +5,6 @@ import os
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.compose import make_column_transformer
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier, RandomForestRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import TargetEncoder
@@ -85,13 +84,15 @@ def test_weights_are_not_asked_for_where_the_tree_proves_the_target():
         assert record_tree(None, model, X, Y)["counts"] == {"0": N - Y.sum(), "1": Y.sum()}
 
 
-def test_a_target_encoder_does_not_hide_a_shuffled_target():
-    rows = pd.DataFrame({"band": (X[:, 0] * 6).astype(int).astype(str), "other": X[:, 1]})
-    steps = make_column_transformer((TargetEncoder(), ["band"]), remainder="passthrough")
-    model = make_pipeline(steps, DecisionTreeClassifier(max_depth=3)).fit(rows, Y)
-    assert record_tree(None, model, rows, Y)["n"] == N
-    with pytest.raises(Mistake, match="y is not the target"):
-        record_tree(None, model, rows, np.random.RandomState(1).permutation(Y))
+@pytest.mark.parametrize("last", [DecisionTreeClassifier(), RandomForestClassifier(1)])
+def test_a_step_that_gives_other_values_in_fit_is_refused_and_the_hint_mends_it(last):
+    table = pd.DataFrame({"band": (X[:, 0] * 6).astype(int).astype(str)})
+    model = make_pipeline(TargetEncoder(), last).fit(table, Y)
+    number = 0 if hasattr(last, "estimators_") else None
+    with pytest.raises(Mistake, match="a step gave it other values in fit"):
+        record_tree(None, model, table, Y, tree=number)
+    rows = model[:-1].fit_transform(table, Y)
+    assert record_tree(None, last.fit(rows, Y), rows, Y, tree=number)["n"] == N
 
 
 def test_a_balanced_lone_leaf_says_that_it_is_weighted():

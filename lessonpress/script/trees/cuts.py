@@ -58,8 +58,6 @@ def _bracket(fitted: Fitted, position: int, reading: Reading, cuts: dict[int, Cu
     nodes = np.flatnonzero((tree.feature == position) & (tree.children_left >= 0))
     thresholds = tree.threshold[nodes]
     known, seen = reading.known, reading.seen
-    if reading.feature.derived:  # a TargetEncoder's cut can lie outside what it gives after the fit
-        known = seen = np.r_[-LARGEST, known, LARGEST]
     if seen[0] <= seen[-1]:
         lows = np.searchsorted(seen, thresholds, side="right")
     else:

@@ -43,7 +43,7 @@ class Classes(Outcomes):
         labels = _class_labels(fitted, target)
         self.marks = pd.Index(labels, dtype=object).get_indexer(target.astype(object))
         if (self.marks < 0).any():
-            raise wrong_target()
+            raise wrong_target(fitted)
         check_target(fitted, self.marks, self.sample_weight)
         self.names = _class_names(labels, names, y)
         counts = np.column_stack([totals(fitted, self.marks == k) for k in range(len(labels))])
@@ -93,7 +93,7 @@ class Numbers(Outcomes):
     def read(self, fitted: Fitted, y: Array, name: Any) -> None:
         y = np.asarray(pd.to_numeric(y, errors="coerce"), dtype=float)
         if not np.isfinite(y).all():
-            raise wrong_target()
+            raise wrong_target(fitted)
         check_target(fitted, y, self.sample_weight)
         values = self.tree.value[:, 0, 0]
         self.middle = "median" if fitted.estimator.criterion == "absolute_error" else "average"

@@ -95,7 +95,7 @@ def ask_category(
     if missing_left:
         left.add(MISSING)
     if not possible - {MISSING} and not (possible and feature.has_missing):
-        # No row comes here: a TargetEncoder's tree can split what is one level after the fit.
+        # No row comes here: the answers above have ruled out every level.
         possible = frozenset(range(len(feature.levels)))
     mentioned = possible if feature.has_missing else possible - {MISSING}
     # A side is empty where scikit-learn before 1.8 asks about a missing value twice.

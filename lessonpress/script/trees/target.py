@@ -7,11 +7,11 @@ import pandas as pd
 from scipy.special import xlogy
 
 from lessonpress.problems import Mistake
-from lessonpress.script.trees.encoders import encoders_learned, target_encoders
 from lessonpress.script.trees.fitted import SAME_ROWS, Array, Fitted
 from lessonpress.script.trees.training import (
     BEFORE_1_8,
     is_weighted,
+    mismatch,
     moves_rows_after_fit,
     possible_weights,
     totals,
@@ -20,9 +20,9 @@ from lessonpress.script.trees.training import (
 SLACK = 1e-7
 
 
-def wrong_target() -> Mistake:
+def wrong_target(fitted: Fitted) -> Mistake:
     message = "y is not the target that the tree was fitted on"
-    return Mistake(message, f"{SAME_ROWS}, in the same order")
+    return mismatch(fitted, message, f"{SAME_ROWS}, in the same order")
 
 
 def check_target(fitted: Fitted, y: Array, sample_weight: Any) -> None:
@@ -30,21 +30,21 @@ def check_target(fitted: Fitted, y: Array, sample_weight: Any) -> None:
     agrees = _classes_agree if hasattr(fitted.estimator, "classes_") else _numbers_agree
     weights = possible_weights(fitted, sample_weight)
     if any(agrees(fitted, y, each) for each in weights) or _is_spelt_out(fitted, y):
-        if not encoders_learned(fitted, y):
-            raise wrong_target()
-    elif not is_weighted(fitted):
-        raise wrong_target()
-    elif sample_weight is None:
-        raise Mistake(
+        return
+    if not is_weighted(fitted):
+        raise wrong_target(fitted)
+    if sample_weight is None:
+        raise mismatch(
+            fitted,
             "y is not the target that the tree was fitted on, or its weights are missing",
             f"if you gave fit a sample_weight, pass it here too; {SAME_ROWS}, in the same order"
             + ("" if fitted.bag else "; for a forest's tree, pass the forest and tree="),
         )
-    else:
-        raise Mistake(
-            "y is not the target that the tree was fitted on, or these are not its weights",
-            "pass the same X, y and sample_weight that you gave to fit, in the same order",
-        )
+    raise mismatch(
+        fitted,
+        "y is not the target that the tree was fitted on, or these are not its weights",
+        "pass the same X, y and sample_weight that you gave to fit, in the same order",
+    )
 
 
 def _is_spelt_out(fitted: Fitted, y: Array) -> bool:
@@ -60,9 +60,7 @@ def _telling_nodes(fitted: Fitted, weights: Array) -> tuple[Array, Array]:
     """The nodes that hold the rows they learned from, and those of them whose value is theirs."""
     tree = fitted.estimator.tree_
     holding = np.ones(tree.node_count, bool)
-    if any(map(target_encoders, fitted.steps)):
-        holding[1:] = False
-    elif moves_rows_after_fit(fitted):
+    if moves_rows_after_fit(fitted):
         kept = totals(fitted, weights != 0) == tree.n_node_samples
         for node in np.flatnonzero(tree.children_left >= 0):
             below = [tree.children_left[node], tree.children_right[node]]

@@ -7,7 +7,6 @@ import numpy as np
 import sklearn
 
 from lessonpress.problems import Mistake
-from lessonpress.script.trees.encoders import target_encoders
 from lessonpress.script.trees.fitted import SAME_ROWS, Array, Bag, Fitted
 
 BEFORE_1_8 = tuple(map(int, sklearn.__version__.split(".")[:2])) < (1, 8)
@@ -29,6 +28,17 @@ def is_weighted(fitted: Fitted) -> bool:
     return not np.allclose(tree.weighted_n_node_samples, tree.n_node_samples, rtol=1e-12)
 
 
+def mismatch(fitted: Fitted, message: str, hint: str) -> Mistake:
+    """The right rows miss their leaves too, if a step's fit_transform is not its transform."""
+    if fitted.steps:
+        message += ", or a step gave it other values in fit than it gives now"
+        hint += (
+            "; behind such a step, as TargetEncoder is, fit the tree on "
+            "rows = model[:-1].fit_transform(X, y), and record that tree with those rows"
+        )
+    return Mistake(message, hint)
+
+
 def check_rows(fitted: Fitted, sample_weight: Any) -> bool:
     """Refuses other rows. Returns whether each node holds the very rows that it learned from."""
     learned, given = fitted.estimator.tree_.n_node_samples, totals(fitted)
@@ -47,7 +57,7 @@ def check_rows(fitted: Fitted, sample_weight: Any) -> bool:
     if enough and moves_rows_after_fit(fitted):
         return False
     if given[0] == learned[0]:
-        raise Mistake("these are not the rows that the tree was fitted on", SAME_ROWS)
+        raise mismatch(fitted, "these are not the rows that the tree was fitted on", SAME_ROWS)
     raise Mistake(
         f"the tree was fitted on {learned[0]:,} rows, and these {given[0]:,} are not those rows",
         f"{SAME_ROWS}; if some had a weight of zero, pass sample_weight too; for a forest's tree, "
@@ -65,7 +75,7 @@ def _check_bag(fitted: Fitted, bag: Bag) -> None:
     in_bag = totals(fitted, np.isin(np.arange(given), bag.drawn))
     if (in_bag < fitted.estimator.tree_.n_node_samples).any() and not moves_rows_after_fit(fitted):
         message = "these are not the rows that the forest was fitted on"
-        raise Mistake(message, f"{SAME_ROWS}, in the same order")
+        raise mismatch(fitted, message, f"{SAME_ROWS}, in the same order")
 
 
 def _may_skip_rows(fitted: Fitted) -> bool:
@@ -100,6 +110,4 @@ def possible_weights(fitted: Fitted, sample_weight: Any) -> Iterator[Array]:
 def moves_rows_after_fit(fitted: Fitted) -> bool:
     """Whether a training row can rightly end in another leaf than the one that counted it."""
     # Before 1.8, scikit-learn did this to rows with missing values.
-    if BEFORE_1_8 and any(np.isnan(column).any() for column in fitted.inputs.values()):
-        return True
-    return any(map(target_encoders, fitted.steps))
+    return BEFORE_1_8 and any(np.isnan(column).any() for column in fitted.inputs.values())
