@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from lessonpress.document import Node
+from lessonpress.expressions.picks import find_label
 from lessonpress.markup.placeholders import PLACEHOLDER
 from lessonpress.problems import Mistake, listed, nearest
 from lessonpress.scope import Scope
@@ -52,7 +53,8 @@ def recorded_rows(node: Node, scope: Scope) -> list[dict[str, Any]]:
     return rows
 
 
-def check_column(node: Node, name: str, columns: Collection[str]) -> None:
-    if name not in columns:
+def find_column(node: Node, name: str, columns: Collection[str]) -> str:
+    if (key := find_label(columns, name)) is None:
         hint = nearest(name, columns, f"its columns are {listed(columns)}")
         raise Mistake(f'"{node.text}" has no column "{name}"', hint)
+    return key

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from lessonpress import limits
-from lessonpress.blocks.options import check_column, option, recorded_rows
+from lessonpress.blocks.options import find_column, option, recorded_rows
 from lessonpress.cache.blobs import digest
 from lessonpress.document import Node
 from lessonpress.expressions.formats import check_format, is_number, show
@@ -29,10 +29,8 @@ def resolve(node: Node, scope: Scope) -> Node:
     if len(rows) > limits.SLIDER_STATES:
         message = f"this slider has {len(rows):,} rows, and the limit is {limits.SLIDER_STATES:,}"
         raise Mistake(message, "record fewer")
-    for row in rows:
-        check_column(node, by, row)
     spec = check_format(option(node, scope, "format"))
-    stops = _stops([row[by] for row in rows])
+    stops = _stops([row[find_column(node, by, row)] for row in rows])
     labels = [_label(stop, spec, by) for stop in stops]
     start = _start(option(node, scope, "start"), labels, stops)
     states, before = [], len(scope.notes.problems)

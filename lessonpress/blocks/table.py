@@ -8,14 +8,15 @@ from typing import Any
 from markupsafe import Markup
 
 from lessonpress import limits
-from lessonpress.blocks.options import check_column, number_option, option, recorded_rows
+from lessonpress.blocks.options import find_column, number_option, option, recorded_rows
 from lessonpress.document import Node
 from lessonpress.expressions.formats import check_format, is_number, show
 from lessonpress.scope import Scope
 from lessonpress.templating.fragment import Fragment
 
 _ROWS_SHOWN = 1_000  # unless `rows` asks for more; the page says when rows are left out
-_MOST_DECIMALS = 4
+_EXACT_DECIMALS, _ROUNDED_DECIMALS = 6, 4
+_TINY = 1e-4  # anything smaller is written with a power of ten
 # A comma right after the colon, or before a precision, is a thousands separator. One in
 # brackets is part of a name, as in pandas' "(0, 18]".
 _BETWEEN_COLUMNS = re.compile(r"(?<![:+]),\s*(?![\s.]|\d{3}\b|[^(\[,;]*[)\]])|;\s*")
@@ -66,8 +67,7 @@ def _columns(node: Node, scope: Scope, keys: list[str]) -> list[tuple[str, str, 
         else:
             key, spec = column["key"].strip(), column["format"] or ""
             heading = column["heading"] or key
-        check_column(node, key, keys)
-        columns.append((key, check_format(spec), heading))
+        columns.append((find_column(node, key, keys), check_format(spec), heading))
     return columns
 
 
@@ -89,21 +89,15 @@ def _is_missing(value: Any) -> bool:
 
 
 def _formats(values: list[Any]) -> list[str]:
-    floats = [value for value in values if isinstance(value, float) and not _is_missing(value)]
-    # With fixed decimals, a tiny value would read as zero.
-    small = 1 if any(0 < abs(number) < 10**-_MOST_DECIMALS for number in floats) else 0
-    shared = _shared_format([number for number in floats if abs(number) >= small])
-    return [
-        "" if not isinstance(value, float) else ".3g" if abs(value) < small else shared
-        for value in values
-    ]
+    sizes = [abs(value) if isinstance(value, float) else None for value in values]
+    shared = _shared_format([size for size in sizes if size and _TINY <= size < math.inf])
+    return ["" if size is None else ".3g" if 0 < size < _TINY else shared for size in sizes]
 
 
-def _shared_format(floats: list[float]) -> str:
+def _shared_format(sizes: list[float]) -> str:
     """The fewest decimals that a column needs, so that its points line up."""
-    if not floats:
-        return ""
-    for decimals in range(_MOST_DECIMALS):
-        if all(math.isclose(round(n, decimals), n, rel_tol=1e-14, abs_tol=1e-9) for n in floats):
+    for decimals in range(_EXACT_DECIMALS + 1):
+        if all(math.isclose(round(n, decimals), n, rel_tol=1e-14, abs_tol=1e-9) for n in sizes):
             return f".{decimals}f"
-    return f".{_MOST_DECIMALS}f"
+    # The smallest keeps three significant digits.
+    return f".{max(_ROUNDED_DECIMALS, 2 - math.floor(math.log10(min(sizes))))}f"

@@ -89,6 +89,7 @@ class _Evaluator:
                 return node.value
             case ast.Subscript():
                 label = _Evaluator(self.values, self.is_claim).value(node.slice)
+                label = tuple(label) if isinstance(node.slice, ast.Tuple) else label
                 return pick(self.value(node.value), label)
             case ast.Slice():
                 return slice(*(n and self.value(n) for n in (node.lower, node.upper, node.step)))

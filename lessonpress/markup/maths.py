@@ -11,7 +11,9 @@ from lessonpress.markup.tex.macros import DEFINERS
 
 _CLOSERS = {"$$": "$$", "\\[": "\\]", "\\(": "\\)"}
 # A closing `$` before a digit or a placeholder starts another price.
-_DOLLARS = re.compile(r"\$((?:\\text\w*\{[^{}]*\}|\\.|[^\\$`])++)\$(?!\d|<<)", re.DOTALL)
+_DOLLARS = re.compile(
+    r"\$((?:\\(?:text\w*|[mhf]box|[rlc]lap)\{[^{}]*\}|\\.|[^\\$`])++)\$(?!\d|<<)", re.DOTALL
+)
 # A command, or lone letters among operators, as in `f(x) + 1`.
 _LOOKS_LIKE_TEX = re.compile(
     r"[\\^_={]|^(?=.*[A-Za-z])(?:[A-Za-z](?![A-Za-z])|[-+*/<>()|,.'\d\s])+$"
@@ -83,9 +85,19 @@ def _dollars(text: str, start: int, end: int) -> tuple[str, bool, int] | None:
         starts_another = tex[-1].isspace() and letter_follows
         if is_price or starts_another or not _LOOKS_LIKE_TEX.search(words):
             return None
-    elif (tex[0].isdigit() or tex.startswith("<<")) and (tex[-1] in "([" or letter_follows):
-        return None  # `$9 ($k$ seats)`: the second `$` opens a formula
+    elif (tex[0].isdigit() or tex.startswith("<<")) and (
+        tex[-1] in "(["
+        or (letter_follows and _is_price(tex, _DOLLARS.match(text, match.end() - 1, end)))
+    ):
+        return None
     return tex, False, match.end()
+
+
+def _is_price(tex: str, following: re.Match[str] | None) -> bool:
+    """`$5 in US$s` has words, and in `$9/$k$` the second `$` opens a formula. Not so `$1$s`."""
+    has_words = re.search(r"\s[A-Za-z]{2}", re.sub(r"<<.*?>>|\{[^{}]*\}", "0", tex))
+    is_finished = re.search(r"(?:[^\W_]|[})\]!]|>>|\\.)$", tex)
+    return bool(has_words or (not is_finished and following and not following[1][-1].isspace()))
 
 
 def _block(state: StateBlock, first: int, last: int, silent: bool) -> bool:

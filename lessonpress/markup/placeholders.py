@@ -14,7 +14,8 @@ _OPERATOR = r"(?:[-+*/%]{1,2}|[<>=!]=|<(?!<)|>(?!>)|(?:and|or|not|in)\b)\s*+"
 _OVERRUN = rf">>[=>]?\s*+{_OPERAND}(?:(?:{_OPERATOR}){{1,2}}{_OPERAND}){{0,50}}+(?=>>(?!>))"
 PLACEHOLDER = re.compile(rf"<<(?!<)((?=\s*+assert\b){_INSIDE}{_OVERRUN}|{_INSIDE})>>")
 _NAME = re.compile(r"<<\s*(\w*)")
-_OPENING = re.compile(r"\\?<<")
+# In `p<<< p >>` the first `<` is text, and in `\\<< k >>` the backslashes escape each other.
+_OPENING = re.compile(r"(?<!\\)(?:\\\\)*+(\\<<|<<(?!<))")
 
 
 def scan(text: str, start: int, end: int, line: int = 0) -> tuple[Node, int]:
@@ -30,10 +31,10 @@ def split(text: str, line: int) -> tuple[Node, ...]:
     """Text that is not Markdown, as text and placeholder nodes."""
     nodes, position = [], 0
     while opening := _OPENING.search(text, position):
-        start = opening.start()
+        start = opening.start(1)
         nodes.append(Node("text", line, text[position:start]))
         line += text.count("\n", position, start)
-        if opening[0] == "<<":
+        if opening[1] == "<<":
             node, position = scan(text, start, len(text), line)
         else:
             node, position = Node("text", line, "<<"), opening.end()
@@ -51,7 +52,9 @@ def masked(text: str) -> str:
 def placeholder_rule(state: StateInline, silent: bool) -> bool:
     if state.src.startswith("\\<<", state.pos, state.posMax):
         node, end = Node("text", text="<<"), state.pos + 3
-    elif state.src.startswith("<<", state.pos, state.posMax):
+    elif state.src.startswith("<<", state.pos, state.posMax) and not state.src.startswith(
+        "<<<", state.pos
+    ):
         node, end = scan(state.src, state.pos, state.posMax)
     else:
         return False

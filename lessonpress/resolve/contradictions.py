@@ -82,8 +82,9 @@ def check_equals(claim: Evaluated, own: list[Shown]) -> None:
 
 
 def _showing(number: float, numbers: list[Shown]) -> list[tuple[Shown, float]]:
-    readings = ((shown, shown.reading_of(number)) for shown in numbers)
-    return [(shown, reading) for shown, reading in readings if reading is not None]
+    """With the other sign too, since -3.0 shows what `abs()` makes of it."""
+    readings = ((one, sign, one.reading_of(sign * number)) for sign in (1, -1) for one in numbers)
+    return [(one, sign * reading) for one, sign, reading in readings if reading is not None]
 
 
 def _pairs(low: float, high: float, numbers: list[Shown]) -> Iterator[tuple[Shown, Shown, bool]]:
@@ -101,7 +102,7 @@ def _pairs(low: float, high: float, numbers: list[Shown]) -> Iterator[tuple[Show
 
 
 def _are_told_apart(low: float, high: float, numbers: list[Shown]) -> bool:
-    gaps = (reading for gap in (high - low, low - high) for _, reading in _showing(gap, numbers))
+    gaps = (reading for _, reading in _showing(high - low, numbers))
     return any(gaps) or any(is_right for _, _, is_right in _pairs(low, high, numbers))
 
 
@@ -111,7 +112,8 @@ def _as_equal(low: float, high: float, numbers: list[Shown]) -> Mistake | None:
         return None
     one, other, _ = pairs[0]
     message = f"the page shows {other.text} and {one.text} for numbers that this claim says differ"
-    if one.spec == other.spec and one.value and other.value and not _same(one.value, other.value):
+    are_alike = one.spec == other.spec and (one.value or 0) * (other.value or 0) > 0
+    if are_alike and not _same(one.value, other.value):
         return Mistake(message, _more_digits(other.value, one.value, one.spec))
     spec = f".{len(one.text.strip('% ').partition('.')[2])}"
     is_share = one.is_percent and abs(high * 100 - one.number) < abs(high - one.number)

@@ -7,6 +7,7 @@ import math
 import numbers
 import sys
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import PurePath
 from typing import Any
@@ -72,7 +73,11 @@ class _Copier:
         if isinstance(value, Mapping):
             return self._dict(list(value), list(value.values()), depth)
         if isinstance(value, tuple) and hasattr(value, "_fields"):
-            return self._dict(value._fields, value, depth)
+            items = self._dict(value._fields, value, depth)
+            for name in getattr(value, "_extra_fields", ()):  # SciPy's, such as a t-test's `df`
+                with suppress(Mistake):  # it may be a fitted model
+                    items[name] = self.copy(getattr(value, name), depth + 1)
+            return items
         if dataclasses.is_dataclass(value) and not isinstance(value, type):
             names = [field.name for field in dataclasses.fields(value)]
             return self._dict(names, [getattr(value, name) for name in names], depth)
@@ -177,6 +182,9 @@ class _Copier:
             labels.insert(0, ("index" if alone else f"level_{level}") if name is None else name)
             columns.insert(0, values)
         names = self._names(labels)
+        across = " ".join(str(name) for name in frame.columns.names if name not in (None, ""))
+        if across and (corner := len(names) - len(frame.columns)):
+            names[corner - 1] += f" \\ {across}"  # or a crosstab's columns would read as its rows
         return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
     def _list(self, values: Collection[Any], depth: int) -> list[Any]:

@@ -10,6 +10,8 @@ import pytest
         ("From $5-$10, or $5/$10.", 0, "From $5-$10, or $5/$10."),
         ("It is 5$ here and 6$ there.", 0, "It is 5$ here and 6$ there."),
         ("Pay $9 ($k$ seats).", 1, "Pay $9 (k seats)."),
+        ("At $20^\\circ$C, $1$s and $0$s, $5-$fold.", 4, "At 20∘C, 1s and 0s, 5−fold."),
+        ("$9/$k$, or $5 in US$s and $10.", 1, "$9/k, or $5 in US$s and $10."),
         ("Pay $9 for `$x`.", 0, "Pay $9 for $x."),
         ("Price ($) and tip ($).", 0, "Price ($) and tip ($)."),
         ("$p = 50%$ or $\\operatorname*{max} x$", 2, "p=50% or maxx"),

@@ -26,6 +26,9 @@ SCRIPT = """
     record("framed", [{"depth": 1.0, "c": 0.1}, {"depth": float("nan"), "c": 1.0}])
     record("spaced", {"year group": 1, "fare": 2})
     record("odd", "R&D \\\\ *new* <b> a|b << one >> $x$")
+    record("cm", [[5, 1], [2, 7]])
+    record("crossed", [{"true \\ pred": 0, "a 1": 3}])
+    record("small", [{"a": 0.00012, "p": 0.04996, "q": 1 / 700}, {"a": 0.5, "p": 1e-30, "q": 0.5}])
     record("nothing", None)
     record("unknown", float("nan"))
     record("lambda", 4)
@@ -58,6 +61,8 @@ def project(tmp_path_factory):
         ("<< .5 + train >> << '.5' >> << sum(by_price) >>", "0.8 .5 12"),
         ("Access: Pro members get all. `<!--`\n\n`-->`", "Access: Pro members get all. <!-- -->"),
         ("```yaml\naccess: pro\n```", "access: pro"),
+        ("<< cm[0, 1] >> << sum(cm[:, 1]) >> << sum(crossed['a', 1]) >>", "1 8 3"),
+        ("<< crossed[0].true >>", "0"),
         ("<< (train - test) * 100:.1f >>", "20.0"),
         ("<< 0.1 + 0.2 >> << train / train >> << train - test >>", "0.3 1.0 0.2"),
         ("<< len(sweep) >> << max(max, 2) >> << sum(sweep.depth) >>", "3 7 6"),
@@ -73,6 +78,7 @@ def project(tmp_path_factory):
         ('<< ">>" if one else "no" >>', ">>"),
         ("Yes. << assert baseline > test >>", "Yes."),
         ("\\<< one >> and n << N", "<< one >> and n << N"),
+        ("p<<< one >> and a <<< b", "p<1 and a <<< b"),
         ("n << N, and << one >>", "n << N, and 1"),
         ("over << n_people +\n1 >> lines", "over 1501 lines"),
         ("`<< one >>`", "<< one >>"),
@@ -193,6 +199,8 @@ def test_a_bad_placeholder_names_its_line_and_cause(project, written, said):
     ("table", "cells"),
     [
         ('tests columns="(0, 18] as Child"', ["Child", "1470.00", "6502.93", "7e-10"]),
+        ("small", ["a", "p", "q", "0.00012", "0.04996", "0.00143", "0.50000", "1e-30", "0.50000"]),
+        ('crossed columns="true as Truth"', ["Truth", "0"]),
         ("mixed", ["name", "value", "year", "1912", "age", "29.7"]),
         ('by_depth columns="name as Depth, value"', ["Depth", "value", "1", "stump", "2", "twig"]),
     ],

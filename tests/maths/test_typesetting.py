@@ -35,6 +35,8 @@ RIGHT = {
     r"\operatorname*{arg\,max}_k \operatorname{F_1}": "under(arg max, k)F_(1)",
     r"\text{max_depth, {a} caf\'e 5% &amp; $\alpha$}": "max_depth, a café 5% &amp; α",
     r"\left< x \middle| y \right. \hspace{.5em} \unicode{65}": "⟨x|yA",
+    r"\text{R\textsuperscript{2}} \hdots \cancelto{1}{x}": "R^(2)…x^(↗1)",
+    r"\def\i#1#2{\rlap{$#1#2$}\mkern2mu{#1#2}} X \protect\mathpalette{\i}{\perp} Y": "X⟂⟂Y",
     r"50 % + 3\,%": "50%+3%",
     "a % a comment with a {\n+ b": "a+b",
     # As SymPy writes them.

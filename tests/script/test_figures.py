@@ -72,6 +72,10 @@ def test_the_plot_is_called_once_and_describes_itself(site):
     assert 'alt="Gap. Score on two lines / Depth"' in site.prose()
 
 
+def test_ten_series_have_ten_colours_in_each_theme():
+    assert [len(set(theme)) for theme in zip(*colours.SERIES, strict=True)] == [10, 10]
+
+
 def test_the_authors_colours_stay_unless_they_would_vanish(site):
     light, dark = (
         re.findall(r'stroke="(#\w+)" stroke-width="2"', svg(site, "lines", theme))[:4]
@@ -196,6 +200,7 @@ def test_the_panels_of_a_pandas_histogram_are_spaced_to_fit(project):
     [
         ("ax.imshow([[0, 1]]); ax.plot([0, 1], 'k', label='fit'); ax.legend()", True),
         ("ax.bar(1, 1, color='k'); ax.figure.colorbar(ScalarMappable(cmap='Greys'), ax=ax)", True),
+        ("ax.figure.colorbar(ax.scatter([0, 1], [0, 1], c=[0, 1], marker='x'))", True),
         ("ax.imshow([[0, 1]]); ax.scatter(0, 0, edgecolor='k', label='row'); ax.legend()", False),
     ],
 )

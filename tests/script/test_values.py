@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import ttest_1samp
 
 from lessonpress.problems import Mistake
 from lessonpress.script.plain import plain
@@ -38,6 +39,8 @@ TABLE = pd.DataFrame({"kind": ["a", "b", "a"], "n": [1, 2, 3], "x": np.float32([
         (TABLE.groupby("kind").agg({"n": ["max"]})[:1], [{"kind": "a", "n max": 3}]),
         (TABLE.groupby("kind").agg({"kind": "count"})[:1], [{"index": "a", "kind": 2}]),
         (TABLE[["kind"]].set_index("kind", drop=False)[:1], [{"kind": "a"}]),
+        (pd.crosstab(TABLE.n[:1], TABLE.kind), [{"n \\ kind": 1, "a": 1}]),
+        (ttest_1samp([1, 3], 2), {"statistic": 0.0, "pvalue": 1.0, "df": 1}),
         (TABLE.n, [1, 2, 3]),
         (TABLE.kind.value_counts(), {"a": 2, "b": 1}),
         (pd.Series([1, None], dtype="Int64"), [1, None]),

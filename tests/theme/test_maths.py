@@ -12,13 +12,16 @@ $$a \\ b$$
 $$\arg\max_k x$$
 
 $$A \begin{pmatrix} 1 \\ 2 \\ 3 \end{pmatrix} \mathrm{d}x$$
+
+$$\color{red} a \color{blue} b \Big|_0^1 \widetilde{XYZ}$$
 """
 
 
 def test_alphabets_alignment_lines_limits_and_brackets(reader, project):
     project.lesson(LESSON)
     project.build()
-    alphabets, aligned, lines, limits, matrix = reader.open(project.site).locator("math").all()
+    formulas = reader.open(project.site).locator("math").all()
+    alphabets, aligned, lines, limits, matrix, marked = formulas
 
     def boxes(formula, selector):
         return [element.bounding_box() for element in formula.locator(selector).all()]
@@ -31,6 +34,9 @@ def test_alphabets_alignment_lines_limits_and_brackets(reader, project):
     expect(limits.locator("munder")).to_have_text("maxk")
     expect(matrix.locator("mrow:has(> mtable) > *")).to_have_text(["(", "123", ")"])
     expect(matrix.locator("[mathvariant=normal]")).to_have_text("d")
+    expect(marked.locator("mi:text-is('b')")).to_have_css("color", "rgb(0, 0, 255)")
+    (letter,), (bar, tilde) = boxes(marked, "mi:text-is('X')"), boxes(marked, "mo")
+    assert bar["height"] > 2 * letter["height"] and tilde["width"] > 2 * letter["width"]
 
 
 def test_boxes_and_every_rule_of_an_array_are_drawn(reader, project):

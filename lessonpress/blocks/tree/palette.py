@@ -2,7 +2,7 @@
 
 from lessonpress.blocks.tree.nodes import Branch, Tree
 
-SERIES = 8
+SERIES = 10
 SHADES = 7
 
 

@@ -305,7 +305,11 @@ class Converter:
     def _in_text(self, token: str, reader: Reader, variant: str) -> str:
         match token:
             case "{":
-                return self._text(reader.until(["}"], token), variant)
+                group = reader.until(["}"], token)
+                script = "" if group else reader.peek()
+                if script in ("^", "_") and reader.skip(script):  # `\textsuperscript`, `\degree`
+                    return "{ }" + self._atom(script, reader)
+                return self._text(group, variant)
             case "$" if token in reader:
                 return self._group(reader.until([token], r"\text"))
             case "$":  # a price

@@ -19,6 +19,8 @@ class Macro(NamedTuple):
 
 Macros = dict[str, Macro]
 
+# It gives an author's macro its arguments, so it cannot wait with the other spellings.
+_BUILT_IN = {r"\mathpalette": Macro(list("#1{}{#2}"), ([], []))}
 _MOST_ADDED = 2 * limits.FORMULA_CHARACTERS
 _EXAMPLE = r"define it as in \newcommand{\norm}[1]{\lVert #1 \rVert}"
 
@@ -38,8 +40,8 @@ def expanded(tokens: Tokens, macros: Macros, defining: bool = True) -> Tokens:
             name = f"{token}{{{''.join(environment).strip()}}}"
             if name not in macros:
                 reader.put_back(["{", *environment, "}"])
-        if name in macros and not isinstance(token, _Original):
-            body = _applied(macros[name], name, reader)
+        if (macro := macros.get(name) or _BUILT_IN.get(name)) and not isinstance(token, _Original):
+            body = _applied(macro, name, reader)
             reader.put_back(body)
             added += len(body) + 1
             if added > _MOST_ADDED:

@@ -76,6 +76,8 @@ def respell(one: Element) -> None:
         # Few fonts can stretch this line, so the stylesheet draws it.
         one.tag, one.attrib = "mrow", {"data-notation": _RULED[one.tag]}
         del one[-1]
+    elif one.tag == "mover" and one[-1].text == "\u0303" and len("".join(one[0].itertext())) > 1:
+        one.tag, one.attrib = "mrow", {"data-notation": "tilde"}  # Chromium does not stretch it
     elif one.tag == "mover" and one[0].tag != "mo" and one[-1].text in _ACCENTS:
         one[-1].text = _ACCENTS[one[-1].text or ""]
         one.set("accent", "true")
@@ -152,6 +154,8 @@ def _spaced(row: list[Element]) -> list[Element]:
             one.attrib |= {"lspace": "0.278em", "rspace": "0.278em"}
             if after is not None and after.text == "=":
                 one.attrib["rspace"] = after.attrib["lspace"] = "0em"
+        if one.tag in _SCRIPTED and "minsize" in one[0].attrib:
+            one[0] = element("mrow", [one[0], element("mi")])  # or Chromium ignores the `\Big`
         if is_function:
             spaced += [*_thin(after_operand), one, *_thin(_starts_operand(after))]
         else:

@@ -24,7 +24,7 @@ _FOR_THE_CONVERTER = r"""
 \let\llap\text \let\clap\text \def\rlap#1{\mathrlap{\text{#1}}} \def\fbox#1{\boxed{\text{#1}}}
 \def\underbar#1{\underline{\text{#1}}} \def\fcolorbox#1#2#3{\boxed{\colorbox{#2}{#3}}}
 \def\textsuperscript#1{{}^{\text{#1}}} \def\textsubscript#1{{}_{\text{#1}}}
-\def\cancelto#1#2{\cancel{#2}^{#1}} \def\root#1\of{\sqrt[#1]} \def\idotsint{\int\cdots\int}
+\def\cancelto#1#2{\cancel{#2}^{{\nearrow}#1}} \def\root#1\of{\sqrt[#1]}
 \newcommand\cfrac[1][]{\dfrac} \def\arg{\operatorname{arg}} \let\mathnormal\mathit
 \def\operatornamewithlimits{\operatorname*} \def\colon{{:}\;} \def\iff{\;⟺\;}
 \def\implies{\;⟹\;} \def\impliedby{\;⟸\;} \let\thinspace\, \let\medspace\: \let\thickspace\;
@@ -39,7 +39,8 @@ _FOR_THE_CONVERTER = r"""
 \let\setminus∖ \let\sim∼ \let\lang⟨ \let\rang⟩ \let\dag† \let\ddag‡ \let\P¶ \let\copyright©
 \let\overbar\overline \let\mathbfit\boldsymbol \let\mathbold\boldsymbol
 \def\mathsfbf#1{\boldsymbol{\mathsf{#1}}} \def\mathsfbfit#1{\boldsymbol{\mathsfit{#1}}}
-\def\LaTeX{\text{LaTeX}} \def\TeX{\text{TeX}}
+\def\LaTeX{\text{LaTeX}} \def\TeX{\text{TeX}} \let\hdots\ldots
+\def\idotsint{\int\cdots\int} \def\protect{}
 """
 
 

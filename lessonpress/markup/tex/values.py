@@ -19,11 +19,17 @@ Words = Callable[[str, str], Tokens]
 _NUMBER = re.compile(r"([-−+]?)(\d[\d.,_]*|\.\d+)(?:[eE]([-+])0*(\d+))?(%?)")
 _TEXT = re.compile(r"\\(?:text(?!color|style)[a-z]*|[mhf]box|emph|tag)")
 _UNSEEN = re.compile(
-    r" |\\(?:[,!]|(?:math)?(?:bf|rm|it|sf|tt)|boldsymbol|left|right|[bB]igg?[lr]?|[a-z]+style)"
+    r"[ ~]|\\(?:[ ,:;>!]|(?:neg)?(?:thin|med|thick)space|en(?:space|skip)|(?:nobreak)?space"
+    r"|(?:math)?(?:bf|rm|it|sf|tt)|boldsymbol|left|right|[bB]igg?[lr]?|[a-z]+style)"
 )
+# These are unseen along with their colour or length.
+_WITH_SETTING = re.compile(r"\\(?:(?:text)?color|[hm](?:space|skip)|m?kern)")
+_SETTING = re.compile(r"[^{]*\{.*\}|[^a-z\[{]*[a-z]{2}")
+_MARKING = re.compile(r"\\(?:(?:under|over)(?:brace|bracket)|underline|[bx]?cancel)")
+_TERMS = ("digit", "value", "operand")
 _TWO_ARGUMENTS = re.compile(r"\\(?:[cdt]?(?:frac|binom)|overset|underset|stackrel)")
 _ONE_ARGUMENT = re.compile(r"[\^_]|\\(?:sqrt|boxed|[a-z]*(?:line|brace|cancel|hat)|bar|p?mod)")
-_NOT_AN_OPERAND = re.compile(r"\\(?:begin|hspace|[hv]?phantom|overset|underset|stackrel|x.*arrow)")
+_NOT_AN_OPERAND = re.compile(r"\\(?:begin|[hv]?phantom|overset|underset|stackrel|x.*arrow)")
 _CLOSING = re.compile(r"[)\]!']|\\(?:[}%]|r(?:angle|vert|Vert|floor|ceil|brace|brack))")
 _OPERATOR = re.compile(r"[-−+*/×·±]|\\(?:times|cdot|div|pm|mp|ast|bmod)")
 _FUNCTION = re.compile(r"\\(?:(?:arc)?(?:sin|cos|tan)h?|sec|csc|cot|log|ln|lg|exp|sum|prod|int)")
@@ -74,7 +80,7 @@ def _number(number: re.Match[str], value: Value, seen: list[_Seen], index: int) 
     after = [one for one in seen[index + 1 : index + 4] if one.token != "{"]
     if before.token == "argument":
         return f"{{{sign}{tex}}}"
-    follows_term = before.kind in ("digit", "value", "operand")
+    follows_term = before.kind in _TERMS
     is_raised = after[0].token == "!" or (
         after[0].token == "^" and after[1].token not in _NOT_A_POWER
     )
@@ -96,15 +102,19 @@ def _number(number: re.Match[str], value: Value, seen: list[_Seen], index: int) 
 def _as_seen(tokens: Tokens) -> list[_Seen]:
     """Without spaces, styling, and braces that only group, since none of them parts two things."""
     seen = [_Seen("other")]
-    # For each open brace: the command that takes it, the one it is within, what is still owed.
-    opened: list[tuple[str, str, list[str]]] = []
+    # For each open brace: the command that takes it, the one it is within, what is still owed,
+    # and how much was seen before it.
+    opened: list[tuple[str, str, list[str], int]] = []
     owed: list[str] = []  # commands that wait for an argument
-    within, around, bars, skipping = "", "", set[str](), False
+    within, around, bars = "", "", set[str]()
+    setting: str | None = None  # as much of it as has been read
     for at, token in enumerate(tokens):
-        if skipping:  # a colour's name
-            skipping = token != "}"
-        elif token in (r"\color", r"\textcolor"):
-            skipping = True
+        if setting is not None:
+            setting = None if _SETTING.fullmatch(setting + token) else setting + token
+        elif _WITH_SETTING.fullmatch(token):
+            setting = ""
+        elif token in (r"\quad", r"\qquad"):
+            seen.append(_gap(seen[-1]))
         elif token == "$":
             within, around = around, within
             seen.append(_Seen("other"))
@@ -112,12 +122,17 @@ def _as_seen(tokens: Tokens) -> list[_Seen]:
             pass
         elif token == "{":
             owner = owed.pop() if owed else ""
-            opened.append((owner, within, owed))
+            opened.append((owner, within, owed, len(seen)))
             owed, within = [], owner or within
-            seen += [_Seen("other", "{")] * bool(owner)
+            if _MARKING.fullmatch(owner):
+                seen.pop()  # what it marks still follows what came before
+            elif owner:
+                seen.append(_Seen("other", "{"))
         elif token == "}" and opened:
-            owner, within, owed = opened.pop()
-            if owner:
+            owner, within, owed, start = opened.pop()
+            if owner.endswith("phantom"):
+                seen += [_Seen("other"), _gap(seen[start - 2])]
+            elif owner:
                 is_operand = not (_TEXT.fullmatch(owner) or _NOT_AN_OPERAND.fullmatch(owner))
                 seen += [_Seen("other"), _Seen("operand" if is_operand else "other")]
         elif owed and token[0] != "\\":
@@ -137,6 +152,11 @@ def _as_seen(tokens: Tokens) -> list[_Seen]:
             elif was_owed:
                 seen.append(_Seen("operand"))
     return [*seen, *[_Seen("other")] * 3]
+
+
+def _gap(before: _Seen) -> _Seen:
+    """A wide space keeps two numbers apart, but a minus after it still reads as a subtraction."""
+    return _Seen("operand" if before.kind in _TERMS else before.kind)
 
 
 def _kind(token: str, open_bars: set[str]) -> str:

@@ -16,6 +16,7 @@ MUTED = "#5d5f68", "#a5a6ad"
 AXIS = "#b4b2ac", "#55575f"
 GRID = "#e7e4dc", "#2c2e35"
 # Hues after Okabe and Ito, which stay apart under the common kinds of colour blindness.
+# There are ten, as in matplotlib, so that a plot of ten classes repeats none.
 SERIES = (
     ("#0072b2", "#56b4e9"),
     ("#d55e00", "#f0893e"),
@@ -25,6 +26,8 @@ SERIES = (
     ("#6a5acd", "#a79cf0"),
     ("#3b93c4", "#9bd4f5"),
     ("#70737c", "#a5a6ad"),
+    ("#7a3e12", "#b9805a"),
+    ("#7fa312", "#c3e066"),
 )
 
 GREY = 0.012  # spread of red, green and blue below which a colour has no tint

@@ -40,12 +40,18 @@ def needs_light_paper(figure: Figure) -> bool:
     mapped = [one for ax in plots for one in ax.collections if one.get_array() is not None]
     if not mapped and not any(ax.images for ax in plots) and not figure.images:
         return len(plots) < len(everything)  # the bar's colours were given to the marks by hand
-    # Lines are too thin to keep a dark colour, as fills do.
-    lines = [one for one in mapped if one.colorbar and not len(one.get_facecolor())]
+    # Lines and the rims of markers are lightened, and would then match nothing on the bar.
+    maps = [ax._colorbar.cmap.name for ax in everything if hasattr(ax, "_colorbar")]
+    lines = [one for one in mapped if one.cmap.name in maps and _has_mapped_lines(one)]
     if any(on_dark_paper(colour) != colour for one in lines for colour in _mapped_colours(one)):
         return True
     # Black and white would change places.
     return any(np.ptp(colour) < GREY for colour in _legend_colours(figure))
+
+
+def _has_mapped_lines(collection: Any) -> bool:
+    face, are_markers = collection.get_facecolor(), len(collection.get_transforms()) > 0
+    return not len(face) or (are_markers and np.array_equal(face, collection.get_edgecolor()))
 
 
 def legend_colours(figure: Figure) -> set[str]:
