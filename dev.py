@@ -30,8 +30,10 @@ def run(*arguments: str) -> None:
 
 def install(extra: str) -> None:
     wanted, stamp = (ROOT / "pyproject.toml").read_bytes(), VENV / f"installed-{extra}"
-    if not PYTHON.exists():
+    made_by = VENV / f"python-{sys.version_info.major}.{sys.version_info.minor}"
+    if not (PYTHON.exists() and made_by.exists()):
         venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
+        made_by.touch()
     if not stamp.exists() or stamp.read_bytes() != wanted:
         print(f"Installing into {VENV.name} (once; a minute or two) …", flush=True)
         run("pip", "install", "--quiet", "--editable", f".[{extra}]")
@@ -41,6 +43,8 @@ def install(extra: str) -> None:
 def main(task: str = "--help", *arguments: str) -> None:
     if task in ("-h", "--help"):
         print(__doc__)
+    elif sys.version_info < (3, 15):
+        sys.exit(f"Lessonpress needs Python 3.15 or newer, and this is {sys.version.split()[0]}.")
     elif task == "test":
         install("test")
         run("pytest", "--numprocesses=auto", "--dist=loadfile", *arguments)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bench.workloads import SENTENCE, SETTING, write_workload
 
-_PEER = ("zensical==0.1.6", "markdown-exec[ansi]==1.14.1")
+_PEER = ("zensical==0.1.9", "markdown-exec[ansi]==1.15.0")
 _SHARED = ("pandas", "scikit-learn", "matplotlib", "numpy", "scipy")
 
 

@@ -8,6 +8,10 @@ from lessonpress.cache.blobs import Blob, Shelf
 from lessonpress.cache.memo import Memo
 from lessonpress.document import Audience, may_see
 from lessonpress.problems import Failed, Problem
+lazy from lessonpress.cells.notebook import notebook_cells
+lazy from lessonpress.cells.options import heading
+lazy from lessonpress.cells.privacy import private_setting, sections_in
+lazy from lessonpress.cells.source import cells_at, marker_lines
 
 _FRONT_MATTER = re.compile(r"\s*---\s*?\n.*?\n---", re.DOTALL)
 _BUILT_SECTION = re.compile(r'<div class="marked marked-(pro|instructor)"')  # blocks/section.html
@@ -31,10 +35,6 @@ def _first(job: tuple[Blob, Audience], shelf: Shelf) -> list[Problem]:
 
 def _marks(path: str, data: bytes) -> Iterator[tuple[int, int, Audience]]:
     """Each with its notebook cell, and its line from 0."""
-    from lessonpress.cells.notebook import notebook_cells
-    from lessonpress.cells.options import heading
-    from lessonpress.cells.source import cells_at, marker_lines
-
     if b"\0" in data[:1000]:
         return
     text = data.decode("utf-8-sig", "replace")
@@ -51,8 +51,6 @@ def _marks(path: str, data: bytes) -> Iterator[tuple[int, int, Audience]]:
 
 
 def _in_text(text: str) -> Iterator[tuple[int, Audience]]:
-    from lessonpress.cells.privacy import private_setting, sections_in
-
     front = _FRONT_MATTER.match(text)
     for index, line in enumerate(front[0].split("\n") if front else ()):
         if private_setting(line) == "access":

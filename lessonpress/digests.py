@@ -6,6 +6,7 @@ from pathlib import Path
 from lessonpress.cache.engine import engine_stamp
 from lessonpress.cache.tables import read_table, write_table
 from lessonpress.script.watch.stamps import NO_CONTENT, content_digest, signature
+lazy from lessonpress.script.identity import code_digest, layout_of
 
 _Table = dict[tuple[str, bytes], tuple[str, str]]
 
@@ -59,12 +60,8 @@ def _of_this_engine(kind: str) -> str:
 
 
 def _notebook_digest(path: str) -> str:
-    from lessonpress.script.identity import code_digest
-
     return code_digest(path)
 
 
 def _notebook_layout(path: str) -> str:
-    from lessonpress.script.identity import layout_of
-
     return layout_of(path)

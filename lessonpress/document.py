@@ -35,9 +35,9 @@ class Node(Struct, frozen=True, array_like=True, gc=False):
     kind: str
     line: int = 0
     text: str = ""
-    children: tuple["Node", ...] = ()
+    children: tuple[Node, ...] = ()
     data: dict[str, Any] = {}
-    title: tuple["Node", ...] = ()
+    title: tuple[Node, ...] = ()
 
 
 def walk(nodes: Iterable[Node]) -> Iterator[Node]:

@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from msgspec import Struct
 
@@ -22,8 +21,6 @@ from lessonpress.proofread.moved import moved_sentences
 from lessonpress.render import render
 from lessonpress.resolve import Resolved, resolve
 from lessonpress.write import Written, write
-
-T = TypeVar("T")
 
 EVERY_LESSON = "*"
 
@@ -60,7 +57,7 @@ def build(request: Request, memo: Memo, runner: Runner, report: Report) -> Built
     return in_session(memo, lambda: _stages(request, memo, runner, report))
 
 
-def build_and(
+def build_and[T](
     inspect: Callable[[Resolved, Shelf], T],
     request: Request,
     memo: Memo,
@@ -76,7 +73,7 @@ def build_and(
     return in_session(memo, work)
 
 
-def in_session(memo: Memo, work: Callable[[], T], whole: bool = True) -> T:
+def in_session[T](memo: Memo, work: Callable[[], T], whole: bool = True) -> T:
     """Do the work, and again without whichever part of the cache turns out to be damaged."""
     for _ in range(2):
         try:

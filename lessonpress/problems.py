@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
+lazy from difflib import get_close_matches
 
 from msgspec import Struct
 
@@ -23,7 +24,7 @@ class Problem(Struct, frozen=True, order=True):
         return f"{self.path}{cell}:{self.line}"
 
     @classmethod
-    def at(cls, place: str, message: str, hint: str = "", detail: str = "") -> "Problem":
+    def at(cls, place: str, message: str, hint: str = "", detail: str = "") -> Problem:
         path, _, line = place.rpartition(":")
         path, _, cell = path.partition(":cell ")
         return cls(path, int(line), message, hint, detail, int(cell or 0))
@@ -64,8 +65,6 @@ class Failed(Exception):
 
 def nearest(word: str, known: Iterable[str], otherwise: str = "") -> str:
     """A hint that names what was probably meant."""
-    from difflib import get_close_matches
-
     if len(word) > _LONGEST_NAME:
         return otherwise
     close = get_close_matches(word, _neighbours(word, list(known)), n=1, cutoff=0.6)

@@ -60,7 +60,7 @@ class Scope:
             raise NotRun
         return self._results
 
-    def having(self, **names: Any) -> "Scope":
+    def having(self, **names: Any) -> Scope:
         self.notes.weight += limits.STATE_BYTES
         inner = copy(self)
         inner.values = ChainMap(names, self.values)  # type: ignore[arg-type]

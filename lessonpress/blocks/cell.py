@@ -18,6 +18,8 @@ from lessonpress.results import Cell, CellOutput
 from lessonpress.scope import Scope
 from lessonpress.templating.code import listing
 from lessonpress.templating.fragment import Fragment
+lazy from lessonpress.markup.inlines import inlines
+lazy from lessonpress.markup.rich_text import rich_text
 
 FORM_TITLE = re.compile(r"#\s?@title\b(.*?)(\{.*\})?\s*$", re.MULTILINE)  # Colab's
 
@@ -47,8 +49,6 @@ def resolve(node: Node, scope: Scope) -> Node:
 def _typeset(output: CellOutput) -> CellOutput:
     if output.kind not in ("markdown", "latex"):
         return output
-    from lessonpress.markup.rich_text import rich_text
-
     try:
         return replace(output, text=rich_text(output.text, is_tex=output.kind == "latex"))
     except Mistake as mistake:
@@ -94,8 +94,6 @@ def _caption(cell: Cell, line: int, scope: Scope) -> tuple[Node, ...]:
     """Its nodes take the block's line; a problem in it is told where the caption is written."""
     if not cell.caption:
         return ()
-    from lessonpress.markup.inlines import inlines  # slow, and few lessons need it here
-
     problems = scope.notes.problems
     before = len(problems)
     nodes = inlines(cell.caption, line, {"notes": scope.notes})

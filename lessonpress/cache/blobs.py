@@ -7,11 +7,8 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from threading import get_ident
-from typing import TypeVar
 
 from msgspec import Struct, msgpack
-
-T = TypeVar("T")
 
 CACHE = ".lessonpress"
 
@@ -68,5 +65,5 @@ class Shelf:
     def store(self, value: object) -> Blob:
         return self.put(msgpack.encode(value))
 
-    def fetch(self, blob: Blob, kind: type[T]) -> T:
+    def fetch[T](self, blob: Blob, kind: type[T]) -> T:
         return msgpack.decode(self.get(blob), type=kind)

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+lazy from multiprocessing.pool import ThreadPool
 
 from msgspec import Struct, msgpack
 
@@ -19,9 +20,7 @@ from lessonpress.cache.engine import engine_stamp
 from lessonpress.cache.lock import locked
 from lessonpress.cache.scraps import scraps_in
 from lessonpress.cache.tables import read_table, write_table
-
-J = TypeVar("J")
-R = TypeVar("R")
+lazy from lessonpress.cache.workers import spread
 
 # With fewer jobs than this, starting workers costs more than they save.
 _WORTH_WORKERS = 40
@@ -43,7 +42,7 @@ class Memo:
         self._used: dict[bytes, Any] = {}
         self._used_before: dict[bytes, Any] = {}  # spares a long-lived memo from decoding again
 
-    def map(
+    def map[J, R](
         self, step: Callable[[J, Shelf], R], jobs: Iterable[J], kind: type[R], waits: bool = False
     ) -> list[R]:
         """`step(job, shelf)` for each job, computed only where it is not remembered.
@@ -60,10 +59,10 @@ class Memo:
                 self._used[key] = self._used_before.get(key) or decode(self._entries[key].result)
         return [self._used[key] for key, _ in keyed]
 
-    def call(self, step: Callable[[J, Shelf], R], job: J, kind: type[R]) -> R:
+    def call[J, R](self, step: Callable[[J, Shelf], R], job: J, kind: type[R]) -> R:
         return self.map(step, [job], kind)[0]
 
-    def forget(self, step: Callable[[J, Shelf], R], jobs: Iterable[J]) -> None:
+    def forget[J, R](self, step: Callable[[J, Shelf], R], jobs: Iterable[J]) -> None:
         for key, _ in _keyed(step, jobs):
             self._entries.pop(key, None)
             self._used.pop(key, None)
@@ -96,19 +95,15 @@ class Memo:
         yield
         self._used = used
 
-    def _compute(
+    def _compute[J, R](
         self, step: Callable[[J, Shelf], R], jobs: Sequence[J], waits: bool
     ) -> Iterable[_Entry]:
         run = partial(_run, step, self.root, self.shelf.folder)
         if waits and len(jobs) > 1:
-            from multiprocessing.pool import ThreadPool  # whose threads do not hold up Ctrl-C
-
-            with ThreadPool(self.workers) as pool:
+            with ThreadPool(self.workers) as pool:  # whose threads do not hold up Ctrl-C
                 return pool.map(run, jobs, chunksize=1)
         if self.workers == 1 or len(jobs) < _WORTH_WORKERS:
             return map(run, jobs)
-        from lessonpress.cache.workers import spread
-
         return spread(run, jobs, self.workers)
 
     def _save(self, entries: dict[bytes, _Entry]) -> None:
@@ -119,12 +114,12 @@ class Memo:
             (blobs / name).unlink()
 
 
-def _keyed(step: Callable[[J, Shelf], R], jobs: Iterable[J]) -> list[tuple[bytes, J]]:
+def _keyed[J, R](step: Callable[[J, Shelf], R], jobs: Iterable[J]) -> list[tuple[bytes, J]]:
     salt = engine_stamp() + f"{step.__module__}.{step.__name__}".encode()
     return [(sha256(salt + msgpack.encode(job)).digest(), job) for job in jobs]
 
 
-def _run(step: Callable[[J, Shelf], R], root: Path, folder: str, job: J) -> _Entry:
+def _run[J, R](step: Callable[[J, Shelf], R], root: Path, folder: str, job: J) -> _Entry:
     shelf = Shelf(root, folder)
     result = msgpack.encode(step(job, shelf))
     return _Entry(result, [blob.digest for blob in shelf.added])

@@ -8,15 +8,12 @@ from contextlib import contextmanager
 from functools import wraps
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from msgspec import msgpack
 
 from lessonpress.cache.engine import engine_stamp
 from lessonpress.cache.tables import read_table, write_table
-
-P = ParamSpec("P")
-R = TypeVar("R", str, bytes)
 
 _MOST = 600  # the most recently used are kept
 _LARGEST = 100_000
@@ -28,7 +25,7 @@ class _Scraps:
         self.unread: Path | None = None  # a build that makes no page never opens the file
         self.changed = False
 
-    def answer(self, key: bytes, work: Callable[[], R]) -> R:
+    def answer[R: (str, bytes)](self, key: bytes, work: Callable[[], R]) -> R:
         if self.unread:
             self.answers = (read_table(self.unread, dict[bytes, Any]) or {}) | self.answers
             self.unread = None
@@ -45,7 +42,7 @@ class _Scraps:
 _scraps = _Scraps()
 
 
-def remembered(function: Callable[P, R]) -> Callable[P, R]:
+def remembered[**P, R: (str, bytes)](function: Callable[P, R]) -> Callable[P, R]:
     name = f"{function.__module__}.{function.__name__}"
 
     @wraps(function)

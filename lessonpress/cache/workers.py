@@ -7,13 +7,9 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from typing import TypeVar
-
-J = TypeVar("J")
-R = TypeVar("R")
 
 
-def spread(function: Callable[[J], R], jobs: Sequence[J], workers: int) -> Iterator[R]:
+def spread[J, R](function: Callable[[J], R], jobs: Sequence[J], workers: int) -> Iterator[R]:
     # The first job runs here, so that forked workers inherit the libraries it loads.
     yield function(jobs[0])
     can_fork = sys.platform == "linux" and threading.active_count() == 1

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
+lazy import nbformat
 
 from lessonpress.cells.privacy import idle_in_prose
 from lessonpress.cells.tags import metadata_tags, private_keys
@@ -108,8 +109,6 @@ def _misshapen(path: str, cause: str) -> Problem:
 
 def _upgraded(path: str, text: str) -> list[NotebookCell]:
     # Only old formats need nbformat, whose import costs more than a whole small build.
-    import nbformat
-
     try:
         cells = nbformat.reads(text, as_version=4).cells  # type: ignore[no-untyped-call]
         return msgspec.convert(cells, list[NotebookCell])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+lazy import ast
 
 from msgspec import Struct
 
@@ -11,9 +11,7 @@ from lessonpress.cells.options import Heading, heading
 from lessonpress.cells.privacy import idle_in_code
 from lessonpress.cells.tags import marker_tags
 from lessonpress.problems import Failed, Problem
-
-if TYPE_CHECKING:
-    import ast
+lazy from lessonpress.cells.syntax import between_statements
 
 MARKER = re.compile(r"\s*#\s?%%(?![%\w])")
 
@@ -45,9 +43,7 @@ def layout(cells: Iterable[tuple[int, CodeCell]]) -> str:
     return " ".join(str(number) for number, _ in cells)
 
 
-def split_script(text: str, module: "ast.Module") -> tuple[CodeCell, ...]:
-    from lessonpress.cells.syntax import between_statements
-
+def split_script(text: str, module: ast.Module) -> tuple[CodeCell, ...]:
     lines = text.split("\n")
     return cells_at(lines, [n for n in marker_lines(lines) if between_statements(module.body, n)])
 

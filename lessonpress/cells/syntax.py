@@ -5,8 +5,8 @@ import re
 import warnings
 from importlib.util import decode_source
 
-from lessonpress.cells import PARSING
 from lessonpress.problems import Failed, Problem
+lazy from lessonpress.cells.magics import parse_with_magics
 
 MAY_HOLD_MAGIC = re.compile(r"^\s*[%!?]|=\s*[%!]|\?\s*$", re.MULTILINE)
 
@@ -23,7 +23,7 @@ def decode(path: str, data: bytes) -> str:
 
 def parse(text: str, path: str, cell: int = 0) -> ast.Module:
     try:
-        with PARSING, warnings.catch_warnings():
+        with warnings.catch_warnings():
             # A warning from this first reading would name no file.
             warnings.simplefilter("ignore")
             return _parse(text, in_notebook=cell > 0)
@@ -43,8 +43,6 @@ def _parse(text: str, in_notebook: bool) -> ast.Module:
     except SyntaxError:
         if not in_notebook and not MAY_HOLD_MAGIC.search(text):
             raise
-    from lessonpress.cells.magics import parse_with_magics
-
     return parse_with_magics(text, in_notebook)
 
 

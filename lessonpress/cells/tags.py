@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
+lazy from difflib import get_close_matches
 
 from lessonpress.cells.privacy import AUDIENCE
 from lessonpress.results import CellOptions
@@ -104,8 +105,6 @@ def near_misses(tags: Iterable[str]) -> Iterator[tuple[str, str]]:
     for tag in tags:
         if tag in TAGS or tag.startswith(("instruction", "constructor", "nbval")):
             continue
-        from difflib import get_close_matches
-
         close = get_close_matches(tag, TAGS, n=1, cutoff=0.8)
         message = f'the tag "{tag}" would have no effect'
         if close and close != ["solution"] and (close != ["pro"] or "pro" in _words(tag)):

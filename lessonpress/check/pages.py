@@ -3,6 +3,7 @@
 import posixpath
 import re
 from urllib.parse import unquote
+lazy from html.parser import HTMLParser
 
 from msgspec import Struct
 
@@ -22,8 +23,6 @@ class Scan(Struct, frozen=True):
 
 
 def scan_page(output: Output, shelf: Shelf) -> Scan:
-    from html.parser import HTMLParser
-
     ids: list[str] = []
     links: dict[tuple[str, str], None] = {}
 

@@ -9,6 +9,8 @@ from typing import Any
 
 import click
 
+lazy from lessonpress.cli.terminal import explained, last_net
+
 _COMMANDS = ("build", "check", "init", "keys", "new", "records", "serve")
 
 
@@ -23,8 +25,6 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        from lessonpress.cli.terminal import explained
-
         with explained():
             return super().invoke(ctx)
 
@@ -41,8 +41,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
             stream.reconfigure(errors="backslashreplace")  # a terminal may not know an author's "≤"
     # A build makes many objects and few cycles; collecting them as Python would costs a tenth.
     gc.set_threshold(200_000)
-    from lessonpress.cli.terminal import last_net
-
     try:
         with last_net():
             lessonpress(arguments, prog_name="lessonpress")

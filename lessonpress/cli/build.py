@@ -7,6 +7,12 @@ from pathlib import Path
 import click
 
 from lessonpress.cli.press import script_options, show_warnings, workshop
+lazy from lessonpress import pipeline
+lazy from lessonpress.cli.terminal import count, reporter, show_moved
+lazy from lessonpress.load.root import find_root
+lazy from lessonpress.outputs import Edition
+lazy from lessonpress.problems import listed
+lazy from lessonpress.write.destination import destination
 
 _HOW_TO_SELL = "Paid sections are left out. To sell them: lessonpress keys new 100 --out keys.txt"
 
@@ -35,13 +41,6 @@ def build(
     time_limit: float,
 ) -> None:
     """Publish the site to site/."""
-    from lessonpress import pipeline
-    from lessonpress.cli.terminal import count, reporter, show_moved
-    from lessonpress.load.root import find_root
-    from lessonpress.outputs import Edition
-    from lessonpress.problems import listed
-    from lessonpress.write.destination import destination
-
     if free_only and instructor:
         raise click.UsageError("the instructor's edition always has the paid sections")
     started, root = time.perf_counter(), find_root()

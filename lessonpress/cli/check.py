@@ -3,6 +3,13 @@
 import click
 
 from lessonpress.cli.press import script_options, workshop
+lazy from lessonpress import pipeline
+lazy from lessonpress.cli.terminal import Reporter, count, reporter, show_moved
+lazy from lessonpress.load.root import find_root
+lazy from lessonpress.proofread.advice import advise
+lazy from lessonpress.proofread.hosting import hosting_advice
+lazy from lessonpress.proofread.repeat import unrepeatable
+lazy from lessonpress.proofread.silencing import unsilenced
 
 
 @click.command()
@@ -12,14 +19,6 @@ from lessonpress.cli.press import script_options, workshop
 @script_options
 def check(strict: bool, repeat: bool, free_only: bool, jobs: int, time_limit: float) -> None:
     """Check all that a build does, and proofread the numbers. Publishes nothing."""
-    from lessonpress import pipeline
-    from lessonpress.cli.terminal import Reporter, count, reporter, show_moved
-    from lessonpress.load.root import find_root
-    from lessonpress.proofread.advice import advise
-    from lessonpress.proofread.hosting import hosting_advice
-    from lessonpress.proofread.repeat import unrepeatable
-    from lessonpress.proofread.silencing import unsilenced
-
     request = pipeline.Request(free_only=free_only)
     with workshop(find_root(), request.edition, jobs, time_limit) as (memo, runner):
         built, advice = pipeline.build_and(advise, request, memo, runner, reporter())

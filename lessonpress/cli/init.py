@@ -1,20 +1,19 @@
 """`lessonpress init`"""
 
 from pathlib import Path
+lazy import shlex
+lazy import subprocess
+lazy import sys
 
 import click
+
+lazy from lessonpress.starter import installed_from, write_project
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 def init(folder: Path) -> None:
     """Make a small working project. Files that exist are kept."""
-    import shlex
-    import subprocess
-    import sys
-
-    from lessonpress.starter import installed_from, write_project
-
     for path, written in write_project(folder).items():
         click.echo(f"{'wrote' if written else 'kept '}  {folder / path}")
     if not installed_from():

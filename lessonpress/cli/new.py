@@ -2,13 +2,13 @@
 
 import click
 
+lazy from lessonpress.load.root import find_root
+lazy from lessonpress.starter import write_lesson
+
 
 @click.command()
 @click.argument("name", metavar="COURSE/SLUG")
 def new(name: str) -> None:
     """Add a lesson and its script at the end of a course."""
-    from lessonpress.load.root import find_root
-    from lessonpress.starter import write_lesson
-
     for path, written in write_lesson(find_root(), name).items():
         click.echo(f"{'wrote' if written else 'kept '}  {path}")

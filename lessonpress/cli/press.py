@@ -4,29 +4,26 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
 
-if TYPE_CHECKING:
-    from lessonpress.cache.memo import Memo
-    from lessonpress.compute import Runner
-    from lessonpress.outputs import Edition
-    from lessonpress.resolve import Resolved
-
-F = TypeVar("F", bound=Callable[..., Any])
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+lazy from lessonpress.cache.memo import Memo
+lazy from lessonpress.cli.terminal import Reporter
+lazy from lessonpress.compute import Runner
+lazy from lessonpress.compute.progress import Progress
+lazy from lessonpress.outputs import Edition
+lazy from lessonpress.pipeline import Unsound
+lazy from lessonpress.proofread.silencing import unsilenced
+lazy from lessonpress.resolve import Resolved
 
 
-def script_options(command: F) -> F:
+def script_options[F: Callable[..., Any]](command: F) -> F:
     jobs = click.option(
         "--jobs",
         "-j",
         type=click.IntRange(min=1),
-        default=_cores,
+        default=lambda: os.process_cpu_count() or 1,
         metavar="N",
         help="How many scripts run at once.  [default: one for each core]",
     )
@@ -44,14 +41,9 @@ def script_options(command: F) -> F:
 
 @contextmanager
 def workshop(
-    root: Path, edition: "Edition", jobs: int, time_limit: float
-) -> Iterator[tuple["Memo", "Runner"]]:
+    root: Path, edition: Edition, jobs: int, time_limit: float
+) -> Iterator[tuple[Memo, Runner]]:
     """The cache and the script runner, with progress in the terminal."""
-    from lessonpress.cache.memo import Memo
-    from lessonpress.compute import Runner
-    from lessonpress.compute.progress import Progress
-    from lessonpress.pipeline import Unsound
-
     with Runner(root, jobs, Progress(), time_limit) as runner:
         try:
             yield Memo(root, edition, jobs), runner
@@ -60,10 +52,7 @@ def workshop(
             raise
 
 
-def show_warnings(resolved: "Resolved", root: Path) -> None:
+def show_warnings(resolved: Resolved, root: Path) -> None:
     """Those that the scripts gave, whether they ran in this build or an earlier one."""
     if warnings := resolved.warnings():
-        from lessonpress.cli.terminal import Reporter
-        from lessonpress.proofread.silencing import unsilenced
-
         Reporter("warning")(unsilenced(warnings, root))

@@ -1,13 +1,15 @@
 """`lessonpress records`"""
 
-from typing import TYPE_CHECKING
-
 import click
+lazy from msgspec import json
+lazy from rich.console import Console
+lazy from rich.table import Column, Table
 
 from lessonpress.cli.press import script_options, workshop
-
-if TYPE_CHECKING:
-    from lessonpress.proofread.inventory import Inventory
+lazy from lessonpress.cli.terminal import count
+lazy from lessonpress.load.root import find_root
+lazy from lessonpress.pipeline import in_session
+lazy from lessonpress.proofread.inventory import Inventory, take_inventory
 
 _VALUE_WIDTH = 60
 
@@ -18,12 +20,6 @@ _VALUE_WIDTH = 60
 @script_options
 def records(lesson: str, as_json: bool, jobs: int, time_limit: float) -> None:
     """Show what a lesson's script records, and where each is used."""
-    from msgspec import json
-
-    from lessonpress.load.root import find_root
-    from lessonpress.pipeline import in_session
-    from lessonpress.proofread.inventory import take_inventory
-
     with workshop(find_root(), "public", jobs, time_limit) as (memo, runner):
         found = in_session(memo, lambda: take_inventory(lesson, memo, runner), whole=False)
     if as_json:
@@ -33,10 +29,7 @@ def records(lesson: str, as_json: bool, jobs: int, time_limit: float) -> None:
         _show(found)
 
 
-def _show(found: "Inventory") -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-
+def _show(found: Inventory) -> None:
     names = ("Key", "Value", "Used at")
     table = Table(*(Column(name, overflow="fold") for name in names), box=None, pad_edge=False)
     for key, record in found.results.records.items():
@@ -50,8 +43,6 @@ def _show(found: "Inventory") -> None:
 
 
 def _brief(value: object) -> str:
-    from lessonpress.cli.terminal import count
-
     if isinstance(value, list) and value and isinstance(value[0], dict):
         text = f"{count(len(value), 'row')} of {', '.join(value[0])}"
     else:

@@ -3,16 +3,17 @@
 import signal
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import click
 
 from lessonpress.cli.press import script_options
-
-if TYPE_CHECKING:
-    from lessonpress.preview.server import Server
-    from lessonpress.preview.status import Status
-    from lessonpress.problems import Problem
+lazy from lessonpress.cli.terminal import Reporter, show_moved
+lazy from lessonpress.load.root import find_root
+lazy from lessonpress.preview.loop import preview
+lazy from lessonpress.preview.server import Server
+lazy from lessonpress.preview.status import Status
+lazy from lessonpress.problems import Problem
+lazy from lessonpress.proofread.silencing import unsilenced
 
 _USUAL_PORTS = range(8000, 8020)
 
@@ -27,9 +28,6 @@ _USUAL_PORTS = range(8000, 8020)
 @script_options
 def serve(port: int | None, jobs: int, time_limit: float) -> None:
     """Preview the site, and update the open page at every save."""
-    from lessonpress.load.root import find_root
-    from lessonpress.preview.loop import preview
-
     root = find_root()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _listening(port) as server, suppress(KeyboardInterrupt):
@@ -38,9 +36,7 @@ def serve(port: int | None, jobs: int, time_limit: float) -> None:
     click.echo("Preview stopped.")
 
 
-def _listening(wanted: int | None) -> "Server":
-    from lessonpress.preview.server import Server
-
+def _listening(wanted: int | None) -> Server:
     for port in (*_USUAL_PORTS, 0) if wanted is None else (wanted,):
         try:
             return Server(port)
@@ -59,12 +55,8 @@ class _Announcer:
         self._warned: set[Problem] = set()
 
     def __call__(
-        self, status: "Status", moved: Sequence["Problem"], warnings: Sequence["Problem"]
+        self, status: Status, moved: Sequence[Problem], warnings: Sequence[Problem]
     ) -> None:
-        from lessonpress.cli.terminal import Reporter, show_moved
-        from lessonpress.load.root import find_root
-        from lessonpress.proofread.silencing import unsilenced
-
         Reporter("warning")(unsilenced([*set(warnings) - self._warned], find_root()))
         self._warned, problems = set(warnings), set(status.problems)
         Reporter()(problems - self._standing)

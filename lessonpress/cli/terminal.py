@@ -7,8 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 from urllib.parse import quote
+lazy import tempfile
+lazy import traceback
 
 import click
 
@@ -17,9 +19,8 @@ from lessonpress.load.root import find_root
 from lessonpress.load.sources import source_lines
 from lessonpress.problems import Failed, Mistake, Problem
 from lessonpress.proofread import MOVED_LIST
-
-if TYPE_CHECKING:
-    from lessonpress.paywall.finder import Finder
+lazy from lessonpress.paywall.finder import Finder
+lazy from lessonpress.paywall.ledger import read_ledger
 
 OUR_FAULT = 70  # the exit status that sysexits.h gives to a program's own error
 
@@ -61,10 +62,7 @@ class Reporter:
         )
 
     @cached_property
-    def _finder(self) -> "Finder":
-        from lessonpress.paywall.finder import Finder
-        from lessonpress.paywall.ledger import read_ledger
-
+    def _finder(self) -> Finder:
         with suppress(Failed, OSError):
             return Finder(read_ledger(find_root()))
         return Finder(None)
@@ -144,9 +142,6 @@ def last_net() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        import tempfile
-        import traceback
-
         cause = f"{type(error).__name__}: {error}"[:_LINE_WIDTH]
         click.echo(f"This is a fault in Lessonpress, not in your files ({cause}).", err=True)
         with suppress(OSError):

@@ -9,8 +9,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from lessonpress.cells import PARSING
-
 NOTHING, DATE, TIME_OF_DAY = range(3)
 
 _MENTION = re.compile(r"(?i)\b(time|now|utcnow|today|current_\w+)\b")
@@ -38,9 +36,8 @@ def clock_use(sources: Sequence[str], queries: Sequence[str] = ()) -> int:
     if not any(map(_MENTION.search, sources)):
         return max(uses)
     try:
-        with PARSING:
-            trees = [ast.parse(_without_magics(source)) for source in sources]
-        return max(uses + list(_Code(trees).uses()))
+        code = _Code([ast.parse(_without_magics(source)) for source in sources])
+        return max(uses + list(code.uses()))
     except (SyntaxError, ValueError, RecursionError):
         asks = re.search(r"\b(now|utcnow|today|time|strftime|localtime)\(", "\n".join(sources))
         return TIME_OF_DAY if asks else max(uses)

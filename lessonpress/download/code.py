@@ -25,6 +25,9 @@ from lessonpress.load.names import lesson_name
 from lessonpress.problems import Problem
 from lessonpress.resolve import Lesson, Resolved
 from lessonpress.results import Script
+lazy from lessonpress.download.packing import pack
+lazy from lessonpress.download.placing import place_cells
+lazy from lessonpress.download.selection import select
 
 
 class DownloadCode(Struct, frozen=True):
@@ -121,18 +124,12 @@ def _code_job(
 
 
 def _place(job: PlacingJob, shelf: Shelf) -> Placement:
-    from lessonpress.download.placing import place_cells
-
     return place_cells(job, shelf)
 
 
 def _select(job: CodeJob, shelf: Shelf) -> Selection:
-    from lessonpress.download.selection import select
-
     return select(job, shelf)
 
 
 def _pack(job: PackingJob, shelf: Shelf) -> Packed:
-    from lessonpress.download.packing import pack
-
     return pack(job, shelf)

@@ -8,6 +8,7 @@ from lessonpress.download.jobs import NotebookJob, Packed, Selection
 from lessonpress.download.offer import is_paid, offer
 from lessonpress.outputs import Output
 from lessonpress.site import Site
+lazy from lessonpress.download.notebook import write_notebook
 
 
 def downloads(cut: Cut, code: DownloadCode, site: Site, memo: Memo) -> tuple[Output, ...]:
@@ -42,6 +43,4 @@ def downloads(cut: Cut, code: DownloadCode, site: Site, memo: Memo) -> tuple[Out
 
 
 def _notebook(job: NotebookJob, shelf: Shelf) -> Blob:
-    from lessonpress.download.notebook import write_notebook
-
     return shelf.put(write_notebook(job, shelf))

@@ -53,7 +53,7 @@ def show(value: Any, spec: str = "", name: str = "this value") -> str:
         value = float(f"{value:.12g}" if abs(value) < 1e8 else f"{value:.15g}")
     try:
         return format(value, _without_minus_zero(spec) if isinstance(value, float) else spec)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         kind = "text" if isinstance(value, str) else "a number of another kind or size"
         hint = "record the number itself" if isinstance(value, str) else 'try ".0f"'
         raise Mistake(f'the format "{spec}" does not fit {name}, which is {kind}', hint) from None

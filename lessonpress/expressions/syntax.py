@@ -69,7 +69,7 @@ def read_expression(text: str) -> ast.expr:
     except SyntaxError as error:
         hint = 'write it like an f-string field, "<< score:.1% >>"; for a literal <<, write \\<<'
         raise Mistake(f'cannot read "{text}": {error.msg}', hint) from None
-    except (RecursionError, MemoryError, ValueError):
+    except RecursionError, MemoryError, ValueError:
         raise Mistake(f'cannot read "{text[:40]}…"', "compute it in the script") from None
     return tree
 

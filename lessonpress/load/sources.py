@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from lessonpress import limits
 from lessonpress.problems import Failed, Problem
+lazy from lessonpress.cells.notebook import notebook_cells
 
 LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")  # what merely opening a folder leaves
 
@@ -44,8 +45,6 @@ def source_lines(root: Path, path: str, cell: int = 0) -> list[str]:
             limit = limits.NOTEBOOK_BYTES if cell else limits.LESSON_BYTES
             source = read_source(root, path, limit)
             if cell and path.lower().endswith(".ipynb"):
-                from lessonpress.cells.notebook import notebook_cells
-
                 return notebook_cells(path, source.data)[cell - 1].text.split("\n")
             return source.text().split("\n")
     return []

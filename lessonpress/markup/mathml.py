@@ -18,6 +18,8 @@ from lessonpress.markup.tex.tokens import (
 )
 from lessonpress.markup.tex.values import Value, Words, with_values
 from lessonpress.problems import Mistake
+lazy from lessonpress.markup.tex.converter import Converter
+lazy from lessonpress.markup.tex.mathml_core import element, markup, respell
 
 
 class _Held(str):
@@ -88,9 +90,6 @@ def _value(piece: Node) -> Value | None:
 
 @remembered
 def _mathml(tex: str, values: dict[str, Value | None], display: bool) -> str:
-    from lessonpress.markup.tex.converter import Converter
-    from lessonpress.markup.tex.mathml_core import element, markup, respell
-
     tokens = simplest(with_values(portable(tokenize(tex)), values, _words))
     try:
         row = Converter(display).convert(tokens)

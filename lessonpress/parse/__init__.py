@@ -3,8 +3,6 @@
 The steps import their libraries inside, so a build that remembers them all loads none.
 """
 
-from typing import TypeVar
-
 from msgspec import Struct
 
 from lessonpress.cache.blobs import Blob, Shelf, digest
@@ -15,8 +13,10 @@ from lessonpress.load.sources import Source
 from lessonpress.problems import Failed, Origin, Problem
 from lessonpress.results import Script
 from lessonpress.settings import CourseSettings, FrontMatter, SiteSettings
-
-S = TypeVar("S", SiteSettings, CourseSettings)
+lazy from lessonpress.conflicts import refuse_conflicts
+lazy from lessonpress.notes import Notes
+lazy from lessonpress.parse.lesson import read_lesson
+lazy from lessonpress.parse.yaml_settings import read_settings
 
 _COPIED = ("templates/static/", "templates/assets/", "templates/pages/")
 
@@ -77,8 +77,6 @@ def parse(project: Project, memo: Memo, drafts: bool) -> Parsed:
 
 
 def _lesson(source: Source, shelf: Shelf) -> ParsedText:
-    from lessonpress.parse.lesson import read_lesson
-
     front, lines, nodes, notes = read_lesson(source)
     return ParsedText(notes.origin, front, lines, shelf.store(nodes), tuple(notes.problems))
 
@@ -86,8 +84,6 @@ def _lesson(source: Source, shelf: Shelf) -> ParsedText:
 def _conflicts(template: Source) -> tuple[Problem, ...]:
     if b"<<<<<<<" not in template.data and b">>>>>>>" not in template.data:
         return ()
-    from lessonpress.conflicts import refuse_conflicts
-
     try:
         refuse_conflicts(template.path, template.data.decode("utf-8-sig"))
     except Failed as failed:
@@ -105,11 +101,9 @@ def _course(source: Source, _: Shelf) -> tuple[CourseSettings, list[Problem]]:
     return _settings(source, CourseSettings)
 
 
-def _settings(source: Source, schema: type[S]) -> tuple[S, list[Problem]]:
-    from lessonpress.conflicts import refuse_conflicts
-    from lessonpress.notes import Notes
-    from lessonpress.parse.yaml_settings import read_settings
-
+def _settings[S: (SiteSettings, CourseSettings)](
+    source: Source, schema: type[S]
+) -> tuple[S, list[Problem]]:
     notes = Notes(Origin(source.path))
     try:
         refuse_conflicts(source.path, text := source.text())

@@ -13,6 +13,9 @@ from lessonpress.parse.numbering import number
 from lessonpress.parse.yaml_settings import read_settings
 from lessonpress.problems import Failed, Origin, Problem
 from lessonpress.settings import FrontMatter
+lazy from lessonpress.parse.notebook.lesson import read_notebook
+lazy from lessonpress.parse.notebook.outline import relevel
+lazy from lessonpress.parse.notebook.placing import check_solutions
 
 _OPENING = re.compile(r"[\s\ufeff]*---[^\S\n]*\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[^\S\n]*$", re.MULTILINE)
@@ -43,10 +46,6 @@ def _markdown(source: Source, notes: Notes) -> tuple[FrontMatter, dict[str, int]
 
 
 def _notebook(source: Source, notes: Notes) -> tuple[FrontMatter, dict[str, int], tuple[Node, ...]]:
-    from lessonpress.parse.notebook.lesson import read_notebook
-    from lessonpress.parse.notebook.outline import relevel
-    from lessonpress.parse.notebook.placing import check_solutions
-
     notebook = read_notebook(source)
     notes.origin = notebook.origin
     title, title_line, nodes = notebook.body(notes)

@@ -9,6 +9,7 @@ from lessonpress.blocks import BLOCKS
 from lessonpress.cells.privacy import AUDIENCE, ONLY
 from lessonpress.notes import Notes
 from lessonpress.parse.guards import CODE_SPAN
+lazy from lessonpress.cells.options import heading, is_option
 
 _ANY = re.compile(
     r"instructor|\bpro(?![a-z])|teacher|paid|premium|private|BEGIN SOL", re.IGNORECASE
@@ -78,8 +79,6 @@ def _lookalikes(token: Token) -> Iterator[tuple[int, str, str]]:
 
 def _check_options(tokens: Sequence[Token], notes: Notes) -> None:
     """In prose, or in a fence that Quarto would run, a cell's option is only text."""
-    from lessonpress.cells.options import heading, is_option
-
     for token in tokens:
         first = token.map[0] + 1 if token.map else 0
         is_left_open = token.type == "code_block" and bool(token.markup)  # a notebook's fence

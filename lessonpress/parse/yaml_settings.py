@@ -5,7 +5,7 @@ Scalars are read as text and converted by the schema, so `title: 1.10` or `title
 
 from collections.abc import Collection
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import Struct, inspect
@@ -15,12 +15,10 @@ from lessonpress.notes import Notes
 from lessonpress.parse.yaml_text import QUOTE, read_mapping
 from lessonpress.problems import Mistake, listed, nearest
 
-S = TypeVar("S", bound=Struct)
-
 _SWITCHES = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 
 
-def read_settings(
+def read_settings[S: Struct](
     text: str, schema: type[S], notes: Notes, first_line: int = 1
 ) -> tuple[S, dict[str, int]]:
     """Whatever is valid in `text`, and each key's line."""

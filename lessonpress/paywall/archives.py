@@ -6,17 +6,16 @@ import zipfile
 from collections.abc import Iterator
 from importlib import import_module
 from io import BytesIO
+lazy from binascii import a2b_base64
 
 _LARGEST = 50_000_000  # bytes read of each file inside
 _DEEPEST = 5  # archives inside each other; one can hold itself
-_COMPRESSED = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
+_COMPRESSED = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma", b"(\xb5/\xfd": "zstd"}
 _CARRIED = rb"UEsDB[0-9A-Za-z+/]{100,}=*"  # a zip file in base64, as a notebook carries its data
 
 
 def split_carried(data: bytes) -> tuple[bytes, list[bytes]]:
     """The file without the archives that are written into it, and those."""
-    from binascii import a2b_base64
-
     carried = (found.rstrip(b"=") for found in re.findall(_CARRIED, data))
     # Surplus padding is ignored, and a lone last symbol holds no byte.
     archives = [a2b_base64(text[: len(text) - (len(text) % 4 == 1)] + b"==") for text in carried]
@@ -30,7 +29,7 @@ def unpacked(data: bytes, depth: int = 0) -> Iterator[bytes]:
         for inner in _inside(data) if depth < _DEEPEST else ():
             is_open = True
             yield from unpacked(inner, depth + 1)
-    except Exception:  # each format has errors of its own, and some Pythons lack bz2 or lzma
+    except Exception:  # each format has errors of its own, and some Pythons lack a compressor
         is_open = False
     if not is_open:
         yield data
@@ -49,4 +48,4 @@ def _inside(data: bytes) -> Iterator[bytes]:
             yield from (inner.read(_LARGEST) for inner in files if inner)
     for start, module in _COMPRESSED.items():
         if data.startswith(start):
-            yield import_module(module).open(file).read(_LARGEST)
+            yield import_module(f"compression.{module}").open(file).read(_LARGEST)

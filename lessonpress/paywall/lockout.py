@@ -10,6 +10,7 @@ from lessonpress.outputs import Output
 from lessonpress.paywall.files import LEDGER
 from lessonpress.paywall.sealing import SLOTS
 from lessonpress.paywall.secret import Vault
+lazy from lessonpress.paywall.rollback import compare_with_history, compare_with_site
 
 # A copy, since the site may be deleted, or replaced by a build with --free-only.
 LAST_SLOTS = f"{CACHE}/last-slots.bin"
@@ -21,8 +22,6 @@ def refuse_lockout(
     root = memo.root
 
     def history(_job: tuple[str, int, int], _shelf: Shelf) -> bool:
-        from lessonpress.paywall.rollback import compare_with_history
-
         assert vault
         compare_with_history(root, vault)
         return True
@@ -34,8 +33,6 @@ def refuse_lockout(
     new = _new_checksum(sealed, root)
     for slots in [] if forget else slots_files(root, out):
         if _checksum(slots) != new:
-            from lessonpress.paywall.rollback import compare_with_site
-
             compare_with_site(root, vault, slots)
 
 

@@ -11,11 +11,11 @@ from lessonpress.paywall.git import git
 from lessonpress.paywall.published import Published, read_published
 from lessonpress.paywall.secret import Vault
 from lessonpress.problems import Failed, Problem
+lazy from lessonpress.paywall.entries import are_ours, open_licences
+lazy from lessonpress.paywall.licence import licence_id
 
 
 def compare_with_history(root: Path, vault: Vault) -> None:
-    from lessonpress.paywall.entries import are_ours
-
     ledger, is_id = vault.ledger, re.compile("[0-9a-f]{32}").fullmatch
     lost: dict[str, tuple[str, str]] = {}  # the commit and sealed licence, by id
     unrevoked: dict[str, str] = {}  # the commit, by id
@@ -67,9 +67,6 @@ def _ids(vault: Vault, published: Published) -> tuple[set[str], set[str]]:
     ledger = vault.ledger
     if ledger.site == published.site:
         return ledger.keys.keys() - ledger.revoked.keys(), set(ledger.keys)
-    from lessonpress.paywall.entries import open_licences
-    from lessonpress.paywall.licence import licence_id
-
     # A ledger that was started again, from the key files, gives the same keys new ids.
     ids = {own: licence_id(published.site, key).hex() for own, key in open_licences(vault).items()}
     return {ids[own] for own in ids.keys() - ledger.revoked.keys()}, set(ids.values())

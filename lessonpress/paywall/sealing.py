@@ -10,6 +10,7 @@ from lessonpress.cache.blobs import Shelf
 from lessonpress.cache.memo import Memo
 from lessonpress.outputs import SEALED, Output
 from lessonpress.paywall.secret import Vault
+lazy from lessonpress.paywall.publish import ContentKey, make_slots
 
 SLOTS = f"{SEALED}slots.bin"
 
@@ -18,8 +19,6 @@ def seal_outputs(vault: Vault, paid: Sequence[Output], memo: Memo) -> list[Outpu
     """Every file under `pro/`, the slots first."""
 
     def write_slots(_stamp: str, shelf: Shelf) -> tuple[Output, str]:
-        from lessonpress.paywall.publish import make_slots
-
         data, holders = make_slots(vault)
         return Output(SLOTS, shelf.put(data)), holders
 
@@ -36,8 +35,6 @@ class _FileSealer:
         self._source = site, secret, holders
 
     def seal(self, job: tuple[str, Output], shelf: Shelf) -> Output:
-        from lessonpress.paywall.publish import ContentKey
-
         _, output = job
         path, data = ContentKey(*self._source).seal_file(output.path, shelf.get(output.blob))
         return Output(path, shelf.put(data))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -15,9 +14,9 @@ from lessonpress.paywall.files import LEDGER
 from lessonpress.paywall.secret import Vault
 from lessonpress.problems import Problem
 from lessonpress.search import FOLDER as SEARCH
-
-if TYPE_CHECKING:
-    from lessonpress.paywall.finder import Finder
+lazy from lessonpress.paywall.archives import split_carried, unpacked
+lazy from lessonpress.paywall.finder import Finder
+lazy from lessonpress.paywall.ledger import read_ledger
 
 _PAGES = (".html", ".svg", ".json", ".css", ".js", ".xml", ".ipynb")
 _HINT = (
@@ -66,15 +65,10 @@ class _Search:
         self._root = root
 
     @cached_property
-    def finder(self) -> "Finder":
-        from lessonpress.paywall.finder import Finder
-        from lessonpress.paywall.ledger import read_ledger
-
+    def finder(self) -> Finder:
         return Finder(read_ledger(self._root))
 
     def file(self, job: tuple[str, Blob], shelf: Shelf) -> _Found:
-        from lessonpress.paywall.archives import split_carried, unpacked
-
         data, carried = split_carried(shelf.get(job[1]))
         return _Found(any(map(self.finder.finds, unpacked(data))), tuple(map(shelf.put, carried)))
 
@@ -83,7 +77,7 @@ class _Search:
 
 
 def _explained(
-    leaking: list[Output], project: Project, finder: "Finder", shelf: Shelf
+    leaking: list[Output], project: Project, finder: Finder, shelf: Shelf
 ) -> Iterator[Problem]:
     """Each is placed in the site, because a problem in a source would have its line quoted."""
     templates = {digest(source.data): source for source in project.templates}

@@ -15,7 +15,7 @@ class Pages:
     def __init__(
         self,
         built: Built | None = None,
-        earlier: "Pages | None" = None,
+        earlier: Pages | None = None,
         running: Collection[str] = (),
         stopped: Collection[str] = (),
     ) -> None:

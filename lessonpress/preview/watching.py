@@ -39,7 +39,7 @@ def _watch(root: Path, report: Callable[[Change], None], stop: threading.Event) 
             _watch_until_rearranged(root, report, stop, polling)
         except FileNotFoundError:
             stop.wait(0.2)  # a folder is being replaced
-        except (OSError, RuntimeError):
+        except OSError, RuntimeError:
             polling = True  # the system has no more watches to give
             stop.wait(0.2)
 

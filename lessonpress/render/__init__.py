@@ -1,7 +1,6 @@
 """Render: the cut lessons and the theme become the site's files."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from lessonpress.cache.blobs import Shelf
 from lessonpress.cache.memo import Memo
@@ -16,8 +15,8 @@ from lessonpress.render.plan import page_path, plan
 from lessonpress.render.theme import Assets, prepare_theme
 from lessonpress.search import search_outputs
 from lessonpress.site import Site
-
-J = TypeVar("J")
+lazy from lessonpress.render.lesson import render_lesson
+lazy from lessonpress.render.pages import render_glossary, render_page
 
 
 def render(
@@ -42,24 +41,18 @@ def render(
 
 
 def _lesson(job: LessonJob, shelf: Shelf) -> Rendered:
-    from lessonpress.render.lesson import render_lesson
-
     return _attempt(render_lesson, job, shelf)
 
 
 def _glossary(job: GlossaryJob, shelf: Shelf) -> Rendered:
-    from lessonpress.render.pages import render_glossary
-
     return _attempt(render_glossary, job, shelf)
 
 
 def _page(job: PageJob, shelf: Shelf) -> Rendered:
-    from lessonpress.render.pages import render_page
-
     return _attempt(render_page, job, shelf)
 
 
-def _attempt(step: Callable[[J, Shelf], list[Output]], job: J, shelf: Shelf) -> Rendered:
+def _attempt[J](step: Callable[[J, Shelf], list[Output]], job: J, shelf: Shelf) -> Rendered:
     try:
         return Rendered(tuple(dict.fromkeys(step(job, shelf))))
     except Failed as failed:

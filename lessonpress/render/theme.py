@@ -10,6 +10,7 @@ from lessonpress.notes import Notes
 from lessonpress.outputs import Output, Rendered
 from lessonpress.problems import Failed, Origin, Problem, nearest
 from lessonpress.site import DEFAULT_THEME, Theme
+lazy from lessonpress.parse.yaml_text import read_mapping
 
 
 class Assets(Struct, frozen=True):
@@ -69,8 +70,6 @@ def _default_files() -> dict[str, Source]:
 def _words(
     text: str, known: dict[str, str], problems: list[Problem], path: str = "words.yml"
 ) -> dict[str, str]:
-    from lessonpress.parse.yaml_text import read_mapping
-
     notes, words = Notes(Origin(path)), {}
     for key, (line, value) in (read_mapping(text, notes) or {}).items():
         if known and key not in known:

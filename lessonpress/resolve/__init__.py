@@ -16,6 +16,7 @@ from lessonpress.resolve.cards import Card
 from lessonpress.resolve.connections import connect
 from lessonpress.results import Results, Run
 from lessonpress.settings import CourseSettings, FrontMatter, SiteSettings
+lazy from lessonpress.resolve.lesson import fill_lesson
 
 
 class Lesson(Struct, frozen=True, gc=False):
@@ -104,8 +105,6 @@ def _job(lesson: ParsedLesson, run_of: Mapping[str, Run], problems: list[Problem
 
 
 def _fill(job: _Job, shelf: Shelf) -> _Filled:
-    from lessonpress.resolve.lesson import fill_lesson
-
     def results(blob: Blob | None) -> Results | None:
         return shelf.fetch(blob, Results) if blob else None
 

@@ -4,6 +4,8 @@ import re
 import warnings
 from io import BytesIO
 
+lazy from PIL import ExifTags, Image
+
 from lessonpress.cache.blobs import Blob, Shelf
 
 _SIZE = rb"(\d{1,9}(?:\.\d*)?)"
@@ -14,8 +16,6 @@ _ON_ITS_SIDE = (5, 6, 7, 8)  # EXIF orientations
 
 def picture_size(blob: Blob, shelf: Shelf) -> tuple[int, int]:
     """Zeros for a file whose size we cannot read; the browser may still show it."""
-    from PIL import ExifTags, Image
-
     data = shelf.get(blob)
     if box := _SVG_BOX.search(data):
         width, height = float(box[1]), float(box[2])

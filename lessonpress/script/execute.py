@@ -83,7 +83,7 @@ def _become_main(file: Path, is_notebook: bool) -> dict[str, Any]:
     vars(main)["__builtins__"] = builtins
     if not is_notebook:
         main.__file__ = str(file)
-        main.__loader__ = SourceFileLoader("__main__", str(file))
+        vars(main)["__loader__"] = SourceFileLoader("__main__", str(file))
     # A spawned worker sends back instances of the script's classes under the second name.
     sys.modules["__main__"] = sys.modules["__mp_main__"] = main
     sys.argv = [str(file)]

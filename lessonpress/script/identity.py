@@ -15,7 +15,7 @@ def code_digest(path: str) -> str:
     try:
         if path.lower().endswith(".ipynb"):
             return digest(msgpack.encode(code_cells(path, Path(path).read_bytes())))
-    except (Failed, OSError, UnicodeError):
+    except Failed, OSError, UnicodeError:
         pass  # the run will explain it
     return content_digest(path)
 
@@ -23,5 +23,5 @@ def code_digest(path: str) -> str:
 def layout_of(path: str) -> str:
     try:
         return layout(numbered_code(notebook_cells(path, Path(path).read_bytes())))
-    except (Failed, OSError, UnicodeError):
+    except Failed, OSError, UnicodeError:
         return ""

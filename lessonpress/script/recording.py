@@ -5,7 +5,7 @@ import keyword
 import re
 import reprlib
 import unicodedata
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import msgpack
 
@@ -15,14 +15,12 @@ from lessonpress.script import session
 from lessonpress.script.plain import SMALLER, plain
 from lessonpress.script.watch.callers import is_being_reimported
 
-T = TypeVar("T")
-
 MOST_BYTES = 64_000_000
 RESERVED = {"true", "false", "none", "True", "False", "None", "and", "or", "not", "if", "else"}
 RESERVED |= {"in", "is", "assert"}
 
 
-def record(key: str, value: T) -> T:
+def record[T](key: str, value: T) -> T:
     """Make `value` available to the lesson as `<< key >>`, and return it."""
     if is_being_reimported():
         return value

@@ -3,22 +3,19 @@
 import os
 import sys
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from lessonpress.cache.blobs import Shelf
 from lessonpress.problems import Mistake
 from lessonpress.results import Figure, Record
 from lessonpress.script.places import Places
-
-if TYPE_CHECKING:
-    from lessonpress.script.outputs import Outputs
+lazy from lessonpress.script.outputs import Outputs
 
 
 @dataclass
 class Session:
     shelf: Shelf
     places: Places
-    outputs: "Outputs"
+    outputs: Outputs
     records: dict[str, Record] = field(default_factory=dict)
     figures: dict[str, Figure] = field(default_factory=dict)
     makers: dict[str, int] = field(default_factory=dict)

@@ -13,6 +13,8 @@ from lessonpress.cache.memo import Memo
 from lessonpress.cut import Cut
 from lessonpress.document import Node
 from lessonpress.outputs import Output
+lazy from lessonpress.search.index import invert
+lazy from lessonpress.search.passages import free_passages, paid_passages
 
 FOLDER = "assets/search"
 LESSONS_IN_A_SHARD = 25
@@ -69,9 +71,6 @@ def _shards(cut: Cut, selling: bool) -> list[Shard]:
 
 def _index(shard: Shard, shelf: Shelf) -> tuple[Output, Output]:
     """Each passage is three rows of the index: its text, its heading and its lesson's title."""
-    from lessonpress.search.index import invert
-    from lessonpress.search.passages import free_passages, paid_passages
-
     rows, places, text = [], [], []
     for number, lesson in enumerate(shard.lessons):
         free, *paid = (shelf.fetch(blob, tuple[Node, ...]) for blob in (lesson.free, *lesson.paid))

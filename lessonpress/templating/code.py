@@ -2,14 +2,13 @@
 
 from functools import cache
 from html import escape
-from typing import TYPE_CHECKING
 
 from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, _TokenType
+lazy from pygments.lexer import Lexer
+lazy from pygments.lexers import get_lexer_by_name
+lazy from pygments.util import ClassNotFound
 
 from lessonpress.cache.scraps import remembered
-
-if TYPE_CHECKING:
-    from pygments.lexer import Lexer
 
 # A few calm colours. Pygments' own formatter marks up every token, which triples a listing's size.
 _CLASSES = {
@@ -57,10 +56,7 @@ def _class(token: _TokenType) -> str:
 
 
 @cache
-def _lexer(language: str) -> "Lexer | None":
-    from pygments.lexers import get_lexer_by_name
-    from pygments.util import ClassNotFound
-
+def _lexer(language: str) -> Lexer | None:
     try:
         return get_lexer_by_name(language, stripnl=False, ensurenl=False) if language else None
     except ClassNotFound:

@@ -39,7 +39,7 @@ class Fragment:
         self.terms: dict[str, Entry] = {}
         self._ids = 0
 
-    def another(self, name: str, paid: bool | None = None) -> "Fragment":
+    def another(self, name: str, paid: bool | None = None) -> Fragment:
         """A fragment for the same page, whose files are published with this one's."""
         paid = self.paid if paid is None else paid
         other = Fragment(self.renderers, self.templates, self.connections, self.shelf, name, paid)

@@ -30,7 +30,7 @@ _DIALECT: dict[str, Any] = {
     "trim_blocks": True,
     "lstrip_blocks": True,
 }
-_environments: dict[Blob, "_Environment"] = {}
+_environments: dict[Blob, _Environment] = {}
 
 
 class _Loader(BaseLoader):

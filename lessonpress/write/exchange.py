@@ -3,6 +3,7 @@
 import os
 import sys
 from pathlib import Path
+lazy import ctypes
 
 _HERE, _EXCHANGE = -100, 2  # AT_FDCWD; RENAME_EXCHANGE on Linux and RENAME_SWAP on macOS
 
@@ -25,8 +26,6 @@ def exchange(new: Path, old: Path) -> None:
 def _exchange_at_once(first: bytes, second: bytes) -> bool:
     if sys.platform == "win32":
         return False
-    import ctypes
-
     system = ctypes.CDLL(None)
     if hasattr(system, "renameat2"):
         return bool(system.renameat2(_HERE, first, _HERE, second, _EXCHANGE) == 0)

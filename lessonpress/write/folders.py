@@ -30,7 +30,7 @@ def read_record(cache: Path) -> Record:
     return read_table(cache / "written", Record) or Record()
 
 
-def keep_record(cache: Path, date: int, *folders: "Folder") -> None:
+def keep_record(cache: Path, date: int, *folders: Folder) -> None:
     files = (file for folder in folders for file in folder.files.values())
     write_table(cache / "written", Record({f.signature: f.digest for f in files if f.digest}, date))
 

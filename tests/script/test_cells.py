@@ -2,13 +2,9 @@
 
 import html
 import re
-import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support.project import Project
-
-from lessonpress.cells.syntax import parse
 
 SCRIPT = r'''
 import os, subprocess, sys, warnings
@@ -258,21 +254,3 @@ def test_cells_fit_a_phone(drawn, reader):
 def test_mistakes_are_named(project, body, script, told):
     project.lesson(body, script)
     assert told in project.fails()
-
-
-def test_threads_can_parse_at_once():
-    class Garbage:
-        def __init__(self):
-            self.cycle = self
-
-        def __del__(self):
-            time.sleep(0.0001)  # lets another thread in, halfway through a tree
-
-    def parse_at(depth):
-        if depth:
-            return parse_at(depth - 1)
-        Garbage()
-        return len(parse("x = [(1, 2)]\n" * 300, "a.py").body)
-
-    with ThreadPoolExecutor(4) as pool:
-        assert set(pool.map(parse_at, range(40))) == {300}

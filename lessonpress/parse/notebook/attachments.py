@@ -3,6 +3,8 @@
 import io
 from base64 import b64decode
 
+lazy from PIL import Image
+
 from lessonpress.document import Node
 from lessonpress.problems import Mistake
 
@@ -11,12 +13,10 @@ SUFFIXES["image/svg+xml"] = "svg"
 
 
 def attachment(kind: str, encoded: str, alt: tuple[Node, ...], width: str, line: int) -> Node:
-    from PIL import Image
-
     try:
         content = encoded.encode() if encoded.lstrip().startswith("<") else b64decode(encoded)
         size = (0, 0) if SUFFIXES[kind] == "svg" else Image.open(io.BytesIO(content)).size
-    except (ValueError, KeyError, OSError, Image.DecompressionBombError):
+    except ValueError, KeyError, OSError, Image.DecompressionBombError:
         raise Mistake("this attached image is damaged", "paste it into the cell again") from None
     if size[0] and (asked := width.removesuffix("px")).isdecimal():
         size = int(asked), round(size[1] * int(asked) / size[0])

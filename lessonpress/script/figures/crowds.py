@@ -37,7 +37,7 @@ class Crowds(Shapes):
         widths: Sequence[float],
         dashes: Sequence[Any],
         *rest: Any,
-        **hatching: Any,
+        hatchcolors: Any = (),
     ) -> None:
         if not any(len(path) for path in paths):
             return
@@ -57,7 +57,7 @@ class Crowds(Shapes):
         probes = self._placed(shifts) if are_markers else np.concatenate([*map(place, some)])
         backdrops = self.painter.beneath(probes)
         rims = edges if max(widths, default=1) else ()
-        hatches = hatching.get("hatchcolors", ())
+        hatches = hatchcolors
         if not gc.get_hatch():
             hatches = ()
         elif not len(hatches):
@@ -73,12 +73,9 @@ class Crowds(Shapes):
 
         def replay(agg: Any, gc: GraphicsContextBase, zoom: Affine2D, is_dark: bool) -> None:
             face, edge, hatch = (dark if is_dark else light).transpose(1, 0, 2).copy()
-            # Before matplotlib 3.11, the context held the one colour of all the hatching.
-            gc.set_hatch_color(tuple(hatch[0]))
             colours = face[: len(faces) and None], edge[: len(edges) and None]
             where = master + zoom, paths, matrices, offsets, offset_transform + unshifted(zoom)
-            options = {"hatchcolors": hatch} if hatching else {}
-            agg.draw_path_collection(gc, *where, *colours, widths, dashes, *rest, **options)
+            agg.draw_path_collection(gc, *where, *colours, widths, dashes, *rest, hatchcolors=hatch)
 
         def extent() -> Box:
             found = get_path_collection_extents(master, paths, matrices, shifts, Affine2D())

@@ -1,26 +1,25 @@
 """A figure that has been drawn on: finding it, and putting it in the cache in both themes."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import matplotlib.figure
+lazy from matplotlib.figure import FigureBase
 
 from lessonpress.cache.blobs import Shelf
 from lessonpress.results import Figure
 from lessonpress.script.figures.parts import loose_artists
-
-if TYPE_CHECKING:
-    import matplotlib.figure
+lazy from lessonpress.script.figures.renderer import draw
 
 
-def figure_of(thing: Any) -> "matplotlib.figure.Figure | None":
+def figure_of(thing: Any) -> matplotlib.figure.Figure | None:
     """The figure behind a Figure, an Axes, a seaborn grid or a scikit-learn Display."""
-    from matplotlib.figure import FigureBase
-
     found = (thing, getattr(thing, "figure", None), getattr(thing, "figure_", None))
     # The `figure` of a subfigure is the whole one, and that of a whole one is itself.
     whole: Any = next((one.figure for one in found if isinstance(one, FigureBase)), None)
     return whole  # type: ignore[no-any-return]
 
 
-def is_blank(figure: "matplotlib.figure.Figure") -> bool:
+def is_blank(figure: matplotlib.figure.Figure) -> bool:
     drawn = (
         ax.has_data()
         or ax.texts
@@ -35,14 +34,12 @@ def is_blank(figure: "matplotlib.figure.Figure") -> bool:
     return not (any(drawn) or loose_artists(figure))
 
 
-def shelved(figure: "matplotlib.figure.Figure", shelf: Shelf) -> Figure:
-    from lessonpress.script.figures.renderer import draw
-
+def shelved(figure: matplotlib.figure.Figure, shelf: Shelf) -> Figure:
     light, dark, width, height = draw(figure)
     return Figure(shelf.put(light), shelf.put(dark), width, height, _description(figure))
 
 
-def _description(figure: "matplotlib.figure.Figure") -> str:
+def _description(figure: matplotlib.figure.Figure) -> str:
     sentences = [figure.get_suptitle()]
     for ax in figure.axes[:6]:
         if ax.get_label() != "<colorbar>":

@@ -23,7 +23,7 @@ OURS = "save_fig"
 
 def save_fig(
     name: str,
-    plot: "Callable[[matplotlib.axes.Axes], object] | matplotlib.figure.Figure | Any",
+    plot: Callable[[matplotlib.axes.Axes], object] | matplotlib.figure.Figure | Any,
     figsize: tuple[float, float] | None = None,
 ) -> None:
     """Make a figure for `::: figure name`: `plot(ax)` draws it, or `plot` is a finished Figure."""
@@ -65,7 +65,7 @@ def _check_name(name: object) -> None:
         raise Mistake(f'"{name}" cannot name a figure', hint)
 
 
-def _figure_from(plot: Any, size: tuple[float, float] | None) -> "matplotlib.figure.Figure":
+def _figure_from(plot: Any, size: tuple[float, float] | None) -> matplotlib.figure.Figure:
     import matplotlib.pyplot as plt
 
     figure = figure_of(next(getattr(plot, "flat", iter([plot])), None))  # df.hist() gives an array
@@ -103,7 +103,7 @@ def _figure_from(plot: Any, size: tuple[float, float] | None) -> "matplotlib.fig
     return figure
 
 
-def _narrowed(figure: "matplotlib.figure.Figure", drawn_width: int) -> bool:
+def _narrowed(figure: matplotlib.figure.Figure, drawn_width: int) -> bool:
     """Make room for long labels or an outside legend, which would otherwise shrink all the text."""
     width = figure.get_figwidth()
     excess = drawn_width / 96 - max(width, SIZE[0])

@@ -146,7 +146,7 @@ def _can_be_asked(reading: Reading) -> bool:
         return True
     singled_out = np.unique(reading.seen, return_counts=True)[1].max(initial=0) >= len(levels) - 1
     short = all(len(level) <= LONGEST_LEVEL for level in levels)
-    return short and (len(levels) <= MOST_LISTED or singled_out or reading.monotonic)
+    return short and (len(levels) <= MOST_LISTED or bool(singled_out) or reading.monotonic)
 
 
 def _try_unseen(trial: Trial, readings: dict[int, Reading]) -> None:

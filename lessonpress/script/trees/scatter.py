@@ -36,7 +36,7 @@ def scatter(
 
 def _axis(feature: Feature, features: list[Feature]) -> dict[str, Any]:
     rough = feature.span / 6
-    power = 10.0 ** np.floor(np.log10(rough))
+    power = float(10.0 ** np.floor(np.log10(rough)))
     step = power * next(factor for factor in (1, 2, 5, 10) if factor * power >= rough * 0.9)
     step = max(step, 1) if feature.decimals == 0 else step
     # Rounded outwards, so that the ends do not give away the least and greatest value.

@@ -9,6 +9,7 @@ import sklearn
 from lessonpress.problems import Mistake
 from lessonpress.script.trees.fitted import SAME_ROWS, Array, Bag, Fitted
 
+# A download runs with whichever scikit-learn its reader has.
 BEFORE_1_8 = tuple(map(int, sklearn.__version__.split(".")[:2])) < (1, 8)
 
 

@@ -110,4 +110,4 @@ class Trial:
 
 def same(these: Array, those: Array, share: float = 1e-6) -> Array:
     scale = np.nanmax(np.abs(those), initial=0)
-    return np.isclose(these, those, rtol=0, atol=scale * share, equal_nan=True)
+    return np.asarray(np.isclose(these, those, rtol=0, atol=scale * share, equal_nan=True))
