@@ -61,7 +61,7 @@ tree = DecisionTreeClassifier(min_samples_leaf=50, random_state=0)
 models = {
     "Tree": tuned(tree, "max_depth", [2, 3]),
     "k-NN": tuned(KNeighborsClassifier(), "n_neighbors", [25, 75]),
-    "Logistic": tuned(LogisticRegression(), "C", [0.1, 1]),
+    "Logistic": tuned(LogisticRegression(), "alpha", [10, 1]),
 }
 scores = {
     name: model.predict_proba(X_test)[:, 1]

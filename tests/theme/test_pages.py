@@ -72,7 +72,8 @@ def test_a_lesson_loads_at_most_30_kb_of_css_and_javascript(reader, sample):
     loaded = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
     paths = re.findall(r"(assets/\S+?\.(?:css|js))\b", " ".join(loaded))
     assert sorted(paths) == ["assets/site.css", "assets/site.js", "assets/start.js"]
-    assert sum(len(gzip.compress((sample.site / path).read_bytes())) for path in paths) <= 30_000
+    files = ((sample.site / path).read_bytes() for path in paths)
+    assert sum(len(gzip.compress(data, compresslevel=9)) for data in files) <= 30_000
 
 
 def test_the_switch_overrules_the_system_and_print_is_light(reader, sample):

@@ -27,7 +27,9 @@ _SURVEYORS = {"matplotlib.font_manager", "threadpoolctl", "platform", "ctypes.ut
 _QUOTERS = {"inspect", "linecache"}
 _MACHINE = ("/proc/", "/sys/", "/dev/fd/", "/dev/std", "/dev/null", "/dev/tty", "/dev/urandom")
 _WINDOWS_NULL = r"\\.\nul"
-_SYSTEM = ("/usr/", "/etc/", sys.prefix + os.sep, sys.base_prefix + os.sep)
+# Python may be reached through a link, and still find its time zones by its real place.
+_PYTHON = (sys.prefix, sys.base_prefix, os.path.realpath(sys.base_prefix))
+_SYSTEM = ("/usr/", "/etc/", *(folder + os.sep for folder in _PYTHON))
 
 
 class Files:
