@@ -128,3 +128,19 @@ def test_cells_hold_every_line_but_their_markers_or_the_script_is_refused(lines)
         assert heading(cell.source).label in ("", "a")
     for number, line in enumerate(lines, 1):
         assert line.strip() in ("# %%", "") or kept[number] == line
+
+
+def test_a_script_may_use_the_newest_syntax(project):
+    script = """
+lazy import helper
+lazy from statistics import fmean
+# %%
+#| label: shown
+def unit(of: Later) -> str: return t"{of}".interpolations[0].value
+record("seen", frozendict(mean=fmean([*xs for xs in helper.LISTS]), unit=unit("cm")))
+"""
+    project.lesson("<< seen.mean >> << seen.unit >>", script)
+    for last, mean in ((6, 3.0), (9, 4.0)):
+        project.write("lessons_compute/helper.py", f"LISTS = [[1, 2], [{last}]]")
+        project.build()
+        assert project.text() == f"{mean} cm"

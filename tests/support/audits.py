@@ -22,3 +22,15 @@ def violations(page, within=None, **options):
 def layout_shift(page):
     """Since the page began to load."""
     return page.evaluate(_SHIFT)
+
+
+def late_script_shift(page, address):
+    """What the script moves when it comes after the whole page has been drawn."""
+    held = []
+    page.route("**/site.js*", lambda route: held.append(route), times=1)
+    page.goto(address, wait_until="commit")
+    page.locator(".site-footer").wait_for()
+    before = layout_shift(page)
+    held.pop().continue_()
+    page.wait_for_load_state()
+    return layout_shift(page) - before

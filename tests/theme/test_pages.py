@@ -6,7 +6,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from support.audits import layout_shift, violations
+from support.audits import late_script_shift, layout_shift, violations
 from theme.actions import choose, search, unlock
 
 PAGES = ("", "trees/", "trees/one/", "trees/two/", "trees/glossary/", "404.html")
@@ -56,15 +56,8 @@ def test_nothing_moves_when_the_script_is_late(reader, sample):
     choose(page.locator("#one"), "Stays")
     page.keyboard.press("End")
     expect(page.get_by_label("I have finished")).to_be_checked()
-    held = []
-    page.route("**/site.js*", lambda route: held.append(route))
     for path in ("trees/", "trees/one/"):
-        page.goto(reader.address(sample.site) + path, wait_until="commit")
-        page.locator("h1").wait_for()
-        layout_shift(page)
-        held.pop().continue_()
-        page.wait_for_load_state()
-        assert layout_shift(page) < 0.02, path
+        assert late_script_shift(page, reader.address(sample.site) + path) < 0.02, path
 
 
 def test_a_lesson_loads_at_most_30_kb_of_css_and_javascript(reader, sample):

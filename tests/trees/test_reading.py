@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from support.audits import layout_shift, violations
+from support.audits import late_script_shift, violations
 
 SEEN = """cards => cards.filter((card) => card.checkVisibility({opacityProperty: true})).length"""
 # Cards that overlap, spill their text or leave their box, and text too small to read.
@@ -135,8 +135,7 @@ def test_a_large_tree_opens_folded_and_unfolds(forest, reader, width):
 @pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1280, "light")])
 def test_trees_are_accessible_and_still(forest, reader, width, scheme):
     page = reader.open(forest.site, width=width, color_scheme=scheme, reduced_motion="reduce")
-    page.wait_for_timeout(200)
-    assert layout_shift(page) < 0.02
+    assert late_script_shift(page, page.url) < 0.02
     page.locator("#marked").get_by_role("button", name="Show path").click()
     rules = {"target-size": {"enabled": True}}
     assert violations(page, ".prose", rules=rules) == []
