@@ -117,3 +117,4 @@ class Run(Struct, frozen=True):
     touches: Touches = {}
     portable: bool = True  # all its reads were seen, and it does not mind where the project is
     outside: tuple[str, ...] = ()  # the files that it read outside the project
+    altered: tuple[str, ...] = ()  # those of `reads` that it went on to change

@@ -68,17 +68,21 @@ class LiveRunner(Runner):
         """Nothing to do: a parent is standing by already."""
 
     def _compute(self, scripts: Sequence[Script], skip: Collection[str]) -> None:
-        stale, busy = self._stale(scripts), self._schedule.busy()
-        for script in stale:
-            if script.path not in busy and script.path not in skip:
-                self._schedule.add(script, self._reasons[script.path])
+        self._stale(scripts)
+        busy = self._schedule.busy()
+        self._find_overtaken(scripts, {*busy, *skip}, inputs=False)
+        stale = self._due(scripts, ())
+        # Their files are out of the way for now, and may well come back the same.
+        waiting = self.with_readers(busy).intersection(self._reasons) - self._turns.keys()
+        self._queue(self._due(scripts, {*busy, *waiting, *skip}), scripts)
         self._schedule.start_more()
-        self.pending = self._schedule.busy()
+        self.pending = self._schedule.busy() | waiting.difference(skip)
         self.held = {script.path for script in stale} - self.pending
         self.failed = {path for path, entry in self._fresh.items() if not entry.results}
         self._watched = dict(self._fresh)
         self._stand_in(self.pending | self.held | self.failed)
         if not self._schedule.started:
+            self._release()
             self._store.prune(self._fresh)
             if scripts and not self._standing_by:
                 self._standing_by = True
@@ -101,6 +105,23 @@ class LiveRunner(Runner):
             self._failures.pop(path, None)
             if not entry.results:
                 self._failures[path] = entry
+
+    def _release(self) -> None:
+        """A failed script gets its old files back, which is no reason to run it again."""
+        back, survey = self._holding.release(), self._survey()
+        for name, product in back.items():
+            places = {name, *(folder.as_posix() for folder in Path(name).parents)}
+            for path in product.makers & self._failures.keys():
+                entry = self._failures[path]
+                facts = [
+                    replace(fact, state=survey.state(fact.kind, fact.name, entry.imports))
+                    if fact.name in places
+                    else fact
+                    for fact in entry.facts
+                ]
+                self._failures[path] = self._watched[path] = replace(entry, facts=facts)
+        if back:
+            self._schedule.on_end()  # for the scripts that failed for want of them
 
     def _judge(self, path: str, survey: Survey) -> None:
         entry = self._failures.get(path) or self._store.entries.get(path)

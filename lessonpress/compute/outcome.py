@@ -7,8 +7,9 @@ from msgspec import DecodeError, Struct, msgpack
 
 from lessonpress.compute.facts import Survey
 from lessonpress.compute.faults import fault, said
+from lessonpress.compute.products import Found
 from lessonpress.compute.settle import Settlement
-from lessonpress.compute.store import Entry
+from lessonpress.compute.store import AUTHORS, Entry
 from lessonpress.compute.writes import Writes
 from lessonpress.problems import listed
 from lessonpress.script.launch import messages
@@ -23,7 +24,9 @@ class Outcome(Struct, frozen=True):
     parent_outdated: bool
 
 
-def outcome(job: Job, ended: Ended, answer: Answer, settled: Settlement, root: Path) -> Outcome:
+def outcome(
+    job: Job, ended: Ended, answer: Answer, settled: Settlement, writes: Writes, root: Path
+) -> Outcome:
     folder = root / job.folder
     settled.add("code", job.script.path)
     with suppress(OSError):
@@ -38,6 +41,13 @@ def outcome(job: Job, ended: Ended, answer: Answer, settled: Settlement, root: P
             "it again.\nTo keep a local copy, save the data once under lessons_compute/ and read "
             "that file."
         )
+    if names := [name for name in sorted(writes.altered) if writes.built_on[name] == AUTHORS]:
+        remarks.append(
+            f"this script changes {listed(names)}, which it also reads, so each build starts from "
+            "what the last one left.\nHave it change a copy; or, if a script made the file, delete "
+            "it once."
+        )
+    left = settled.left()
     entry = Entry(
         settled.facts(),
         settled.imports,
@@ -50,17 +60,22 @@ def outcome(job: Job, ended: Ended, answer: Answer, settled: Settlement, root: P
         settled.glimpses(),
         settled.touches(),
         script=job.script.path,
-        writes=settled.left(),
+        writes=left,
         needs=frozenset(settled.needs),
         outside=settled.outside(),
+        built_on={name: state for name, state in writes.built_on.items() if name in left},
+        logs=frozenset(writes.logs & left.keys()),
+        altered=settled.altered(),
+        hedges=settled.hedges(),
+        unwatched=writes.unwatched,
     )
     moved = settled.moved if folder.is_dir() else "the cache"
     return Outcome(entry, "\n".join(filter(None, remarks)), moved, settled.parent_outdated)
 
 
-def moved_so_far(job: Job, root: Path, survey: Survey) -> str:
+def moved_so_far(job: Job, root: Path, survey: Survey, found: Found) -> str:
     journal = journal_of(job, root)
-    settled = Settlement(journal, Writes(journal, survey.territory), survey)
+    settled = Settlement(journal, Writes(journal, survey.territory, found), survey)
     # Where writes cannot be seen either, changed data may be the script's own doing.
     is_code = settled.moved.lower().endswith((".py", ".ipynb"))
     return settled.moved if is_code or not settled.always else ""

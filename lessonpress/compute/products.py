@@ -1,10 +1,8 @@
 """Remembers which files scripts have made, so that later runs do not take them for data."""
 
-import json
 import os
-import shutil
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,18 +10,19 @@ from msgspec import Struct
 from lessonpress.cache.blobs import CACHE
 from lessonpress.cache.lock import locked
 from lessonpress.cache.tables import read_table, write_table
-from lessonpress.compute.store import RUNS, Entry
-from lessonpress.compute.writes import Writes, folder_of
 from lessonpress.digests import Digests
-from lessonpress.script.launch.messages import Job
-from lessonpress.script.watch.leftovers import LEFTOVERS, MEMO, OTHER, OWN, aside
 from lessonpress.script.watch.stamps import ABSENT, FOLDER, signature
+
+# Each product's signature and digest as a run began.
+Found = dict[str, tuple[str, str]]
 
 
 class Product(Struct, frozen=True, array_like=True):
-    digest: str  # with any other content, the file is the author's
+    state: str  # in any other, the file is the author's
     makers: frozenset[str]
-    is_memo: bool
+    doubtful: bool  # it may have come with a download, or been saved by the author just then
+    is_log: bool  # it was only added to, so it grows for as long as nothing reads it
+    precious: bool  # no run would make all of it again: it is copied before it is replaced
 
 
 class Products:
@@ -31,72 +30,50 @@ class Products:
         self._root, self._digests = root, digests
         self._file = root / CACHE / "products"  # outside runs/, which goes when it is damaged
 
-    def announce(self, job: Job, spared: Collection[str]) -> None:
-        """Tell the job which files to hide from its script."""
-        leftovers = {}
-        for name, product in self._standing().items():
-            mark = signature(str(self._root / name))[0]
-            if name not in spared and (self._is_own(product, job) or mark != FOLDER):
-                role = OWN if self._is_own(product, job) else MEMO if product.is_memo else OTHER
-                leftovers[name] = mark, role
-        if leftovers:
-            (self._root / job.folder / LEFTOVERS).write_text(json.dumps(leftovers))
+    def standing(self) -> dict[str, Product]:
+        """Those that nobody has changed."""
+        return {name: one for name, one in self._read().items() if self.state(name) == one.state}
 
-    def missed(self, job: Job, writes: Writes, entry: Entry) -> set[str]:
-        """The hidden files that the script does not make, but needs: to it they are data."""
-        if not (unmade := writes.denied - writes.names):
-            return set()
-        known = self._read()
-        own = {name for name in unmade if name in known and self._is_own(known[name], job)}
-        if entry.results:
-            # Where it now writes three files of a series, the old fourth stays hidden.
-            written = set(map(_series, writes.names))
-            return unmade - {name for name in own if _series(name) in written}
-        said = " ".join(problem.message for problem in entry.problems)
-        named = {name for name in own if os.path.basename(name) in said}
-        return unmade - own | named | (own & writes.databases if "no such" in said else set())
+    def found(self) -> Found:
+        known = self.standing().items()
+        return {name: (signature(str(self._root / name))[0], one.state) for name, one in known}
 
-    def put_back(self, job: Job, writes: Writes, finished: bool) -> None:
-        """Return what was cleared away for a script that did not go on to replace it."""
-        for name in writes.denied - writes.names if finished else writes.denied:
-            with suppress(OSError):
-                waiting = aside(str(self._root / job.folder), name)
-                if os.path.exists(waiting) and not writes.is_folder(name):
-                    shutil.move(waiting, self._root / name)
+    def gone_makers(self) -> set[str]:
+        """The scripts that have been deleted or renamed, and left a file that no other makes."""
+        teams = {one.makers for one in self._read().values()}
+        return {script for team in teams if not any(map(self.exists, team)) for script in team}
 
-    def record(self, job: Job, writes: Writes, given_up: Collection[str]) -> None:
-        if not (writes.products() or given_up):
-            return
-        with suppress(OSError, UnicodeError), locked(self._root / RUNS / "lock"):
-            before, known = self._read(), self._standing()
-            for name in known.keys() & given_up:
-                last = known.pop(name)
-                if others := frozenset(filter(self._exists, last.makers - {job.script.path})):
-                    known[name] = Product(last.digest, others, last.is_memo)
-            for name in writes.products():
-                path = str(self._root / name)
-                if (digest := self._digests.content(path)) != ABSENT and not os.path.islink(path):
-                    makers = before[name].makers if name in before else frozenset()
-                    known[name] = Product(digest, makers | {job.script.path}, name in writes.memos)
-            write_table(self._file, known)
-
-    def _is_own(self, product: Product, job: Job) -> bool:
-        """A script that has been renamed still meets its own files."""
-        return job.script.path in product.makers or not any(map(self._exists, product.makers))
-
-    def _exists(self, script: str) -> bool:
+    def exists(self, script: str) -> bool:
         return (self._root / script).exists()
 
-    def _standing(self) -> dict[str, Product]:
-        return {
-            name: product
-            for name, product in self._read().items()
-            if self._digests.content(str(self._root / name)) == product.digest
-        }
+    def record(
+        self,
+        script: str,
+        names: Collection[str],
+        doubtful: Collection[str] = (),
+        logs: Collection[str] = (),
+        killed: bool = False,
+    ) -> None:
+        if not names:
+            return
+        with suppress(OSError, UnicodeError), self.editing() as known:
+            for name in names:
+                makers = known.pop(name).makers if name in known else frozenset()
+                if (state := self.state(name)) != ABSENT:
+                    precious = state != FOLDER and (killed or (name in logs and script in makers))
+                    marks = name in doubtful, name in logs, precious
+                    known[name] = Product(state, makers | {script}, *marks)
+
+    @contextmanager
+    def editing(self) -> Iterator[dict[str, Product]]:
+        with locked(self._root / CACHE / "products.lock"):
+            known = self._read()
+            yield known
+            write_table(self._file, known)
+
+    def state(self, name: str) -> str:
+        path = str(self._root / name)
+        return f"link {os.readlink(path)}" if os.path.islink(path) else self._digests.content(path)
 
     def _read(self) -> dict[str, Product]:
         return read_table(self._file, dict[str, Product]) or {}
-
-
-def _series(name: str) -> tuple[str, str]:
-    return folder_of(name), os.path.splitext(name)[1]

@@ -1,8 +1,9 @@
 """Runs the scripts that it is given, a few at a time. Loaded only when one has to run."""
 
+import os
 import queue
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -12,20 +13,27 @@ from msgspec.structs import replace
 
 from lessonpress.compute.environment import start_method
 from lessonpress.compute.facts import Survey
+from lessonpress.compute.holding import Holding
 from lessonpress.compute.listener import Listener
 from lessonpress.compute.outcome import Outcome, answer_of, journal_of, moved_so_far, outcome
 from lessonpress.compute.packages import providers
 from lessonpress.compute.parents import Parent, Parents
-from lessonpress.compute.products import Products
+from lessonpress.compute.products import Found, Products
 from lessonpress.compute.settle import Settlement
 from lessonpress.compute.store import BLOBS, Entry, Store
 from lessonpress.compute.wants import Wants, wants
 from lessonpress.compute.writes import Writes, folder_of
+from lessonpress.problems import Problem
 from lessonpress.results import Script
 from lessonpress.script.launch.messages import JOURNAL, Cancel, Ended, Job
+from lessonpress.script.watch.journal import Lines
 from lessonpress.script.watch.stamps import FOLDER
 
 _MOST_TRIES = 3  # for a script whose inputs keep changing under it
+_UNMADE = (
+    "{} came from an earlier run of {}, so a clean checkout lacks it; have a script make it, "
+    "or keep it as data: take it back from set-aside/ if it was moved there, and commit it"
+)
 
 
 @dataclass
@@ -36,11 +44,14 @@ class Task:
     seconds: float  # last time
     alone: bool  # it writes a file that another script writes too
     tries: int = 0
-    spared: set[str] = field(default_factory=set)  # leftovers that it turned out to need
+    place: int = 0  # among the lessons
+    after: set[str] = field(default_factory=set)  # the scripts whose files it may read
+    shared: set[str] = field(default_factory=set)  # files that scripts are taking turns with
+    cleared: set[str] = field(default_factory=set)  # others' files that it must run without
 
-    def rank(self) -> tuple[bool, int, float]:
+    def rank(self) -> tuple[int, int, float]:
         """Those with fewer libraries run while the rest are imported; then the longest first."""
-        return self.alone, len(self.wants.libraries), -self.seconds
+        return self.place if self.alone else -1, len(self.wants.libraries), -self.seconds
 
 
 @dataclass
@@ -48,8 +59,11 @@ class Started:
     task: Task
     job: Job
     parent: Parent
+    held: set[str]  # taken out of the project for it
+    found: Found
     cancelled: bool = False
-    beside: set[str] = field(default_factory=set)  # written by scripts that ended while it ran
+    beside: list[tuple[set[str], Writes]] = field(default_factory=list)  # runs that ended meanwhile
+    joint: set[str] = field(default_factory=set)  # the products of those
 
 
 class Schedule:
@@ -59,12 +73,15 @@ class Schedule:
         jobs: int,
         time_limit: float,
         store: Store,
+        products: Products,
+        holding: Holding,
         listener: Listener,
         survey: Callable[[], Survey],
     ) -> None:
         self._root, self._jobs, self._time_limit = root, jobs, time_limit
         self._store, self._listener, self._survey = store, listener, survey
-        self._parents, self._products = Parents(root), Products(root, store.digests)
+        self._parents, self._products, self._holding = Parents(root), products, holding
+        self._last: dict[str, Entry] = {}  # failures too, which the store does not keep
         self._territory = survey().territory
         self._waiting: dict[str, Task] = {}
         self.started: dict[str, Started] = {}  # by job folder
@@ -90,9 +107,13 @@ class Schedule:
         """Have parents ready for whichever script is edited next."""
         self._parents.stand_by([wants(script, self._root) for script in scripts])
 
-    def add(self, script: Script, reason: str) -> None:
+    def add(self, script: Script, reason: str, order: list[str], turns: Mapping[str, bool]) -> None:
+        """`turns` has the files that it takes turns with, and whether it is the first."""
         self._parents.look_again()
-        self._waiting[script.path] = self._task(script, reason)
+        task = self._waiting[script.path] = self._task(script, reason)
+        task.place, task.after = order.index(script.path), self._suppliers(script.path, order)
+        task.shared, task.cleared = set(turns), {name for name in turns if turns[name]}
+        task.alone |= bool(turns)
         self._listener.queued(script.path)
 
     def cancel(self, path: str) -> None:
@@ -106,9 +127,10 @@ class Schedule:
 
     def outdated(self) -> dict[str, str]:
         """The running scripts that have read something which has changed since, and what."""
+        self._holding.beat()  # the preview asks this as it waits
         survey = self._survey()
         moved = {
-            started.task.script.path: moved_so_far(started.job, self._root, survey)
+            started.task.script.path: moved_so_far(started.job, self._root, survey, started.found)
             for started in self.started.values()
             if not started.cancelled
         }
@@ -121,6 +143,7 @@ class Schedule:
             try:
                 ended = self._ended.get(timeout=0.5)  # on Windows, Ctrl-C waits for this
             except queue.Empty:
+                self._holding.beat()
                 continue
             started = self.started.pop(ended.folder)
             if entry := self._finish(started, ended):
@@ -134,7 +157,7 @@ class Schedule:
         paths = self.busy()
         self._parents.close()
         for started in self.started.values():
-            self._tidy(started, self._writes(started.job), finished=False)
+            self._record(started, self._account(started, [])[1], succeeded=False)
         for path in paths:
             self._listener.finished(path, 0, "cancelled")
 
@@ -145,20 +168,41 @@ class Schedule:
         alone = bool(files) and any(not files.isdisjoint(entry.writes) for entry in others)
         return Task(script, reason, wants(script, self._root), last.seconds if last else 1, alone)
 
+    def _suppliers(self, path: str, order: list[str]) -> set[str]:
+        """Those to wait for, as their files are away while they run."""
+        entries = self._store.entries
+        if not (last := self._last.get(path) or entries.get(path)):
+            return set()
+        listed = {fact.name for fact in last.facts if fact.kind == "listing"}
+        earlier = set(order[: order.index(path)])
+        return {
+            other
+            for other, entry in entries.items()
+            if other != path
+            if any(name in last.needs or folder_of(name) in listed for name in entry.writes)
+            or (last.unwatched and entry.writes and (other in earlier or not entry.unwatched))
+            or (entry.unwatched and last.unwatched and last.writes and other in earlier)
+        }
+
+    def _next(self) -> Task | None:
+        busy, waiting = self.busy(), self._waiting.values()
+        ready = [task for task in waiting if task.alone or task.after.isdisjoint(busy)]
+        task = min(ready or (() if self.started else waiting), key=Task.rank, default=None)
+        blocked = task and any(task.alone or one.task.alone for one in self.started.values())
+        return None if blocked else task
+
     def start_more(self) -> None:
-        while self._waiting and len(self.started) < self._jobs:
-            task = min(self._waiting.values(), key=Task.rank)
-            if any(task.alone or started.task.alone for started in self.started.values()):
-                return
+        while len(self.started) < self._jobs and (task := self._next()):
             folder = f"{self._store.desk}/{next(self._numbers)}"
             self._store.make_room()
             (self._root / folder).mkdir()
             (self._root / folder / JOURNAL).touch()
             task.wants = wants(task.script, self._root)  # it may have been edited while it waited
             job = Job(folder, task.script, task.wants.modules, BLOBS, self._time_limit)
-            self._products.announce(job, task.spared)
+            held, found = self._holding.begin(task.script.path, f"{folder}/{JOURNAL}", task.cleared)
             parent = self._parents.loading(task.wants)
-            self.started[folder] = Started(self._waiting.pop(task.script.path), job, parent)
+            self.started[folder] = Started(task, job, parent, held, found)
+            del self._waiting[task.script.path]
             self._threads.append(parent.start(job, self._deliver))
             self._listener.started(task.script.path, task.reason)
 
@@ -169,27 +213,28 @@ class Schedule:
     def _finish(self, started: Started, ended: Ended) -> Entry | None:
         task, path, job = started.task, started.task.script.path, started.job
         survey, running = self._survey(), list(self.started.values())
-        journal = journal_of(job, self._root)
-        writes = Writes(journal, self._territory)
+        others = [*started.beside, *((one.held, self._writes(one)) for one in running)]
+        journal, writes = self._account(started, [theirs for _, theirs in others])
         for other in running:
-            other.beside |= writes.names
-        if started.cancelled:
-            self._tidy(started, writes, finished=False)
+            other.beside.append((started.held, writes))
+        answer = None if started.cancelled else answer_of(job, ended, self._root)
+        succeeded = bool(answer and answer.results)
+        self._record(started, writes, succeeded)
+        if not answer:
             return None
-        if not writes.names and not writes.denied:  # or the next could overwrite them first
+        # The next can start meanwhile, unless files that scripts make are in play.
+        if not (writes.names or started.held or started.found or writes.unwatched):
             self.start_more()
-        answer = answer_of(job, ended, self._root)
-        self._tidy(started, writes, finished=bool(answer.results))
-        result = outcome(job, ended, answer, Settlement(journal, writes, survey), self._root)
+        result = outcome(
+            job, ended, answer, Settlement(journal, writes, survey), writes, self._root
+        )
         started.parent.outdated |= result.parent_outdated
-        entry, remarks = result.entry, result.remarks
-        if name := self._clash(started, running, writes, result):
+        entry, remarks = self._remembering(result.entry, task), result.remarks
+        # Read again, as they may have written its files while those were being looked at.
+        others += [(one.held, self._writes(one)) for one in running]
+        if name := _clash(writes, others, result):
             task.alone, task.reason = True, f"another script wrote {name} while it ran"
-        elif missed := self._products.missed(job, writes, entry) - task.spared:
-            task.spared |= missed
-            name = min(missed)
-            task.reason = f"it needs {name}, which an earlier run wrote"
-        if name:
+        if name or self._is_owed(started, writes, entry):
             self._waiting[path] = task
             return None
         if result.moved:
@@ -204,22 +249,86 @@ class Schedule:
         if remarks:
             self._listener.said(path, remarks.strip("\n"))
         self._listener.finished(path, ended.seconds, "done" if entry.results else "failed")
+        return replace(entry, problems=tuple(map(self._explained, entry.problems)))
+
+    def _account(self, started: Started, others: list[Writes]) -> tuple[Lines, Writes]:
+        theirs = {name for one in others for name in one.names - one.guessed}
+        journal = journal_of(started.job, self._root)
+        return journal, Writes(journal, self._territory, started.found, theirs)
+
+    def _writes(self, started: Started) -> Writes:
+        return Writes(journal_of(started.job, self._root), self._territory, started.found)
+
+    def _record(self, started: Started, writes: Writes, succeeded: bool) -> None:
+        # What another made while this one ran is no more the author's for being changed by both.
+        running = [one for one in self.started.values() if one is not started]
+        theirs = started.joint.union(*(one.joint | self._writes(one).products() for one in running))
+        made = writes.products() | writes.joint(theirs)
+        for other in running:
+            other.joint |= made
+        self._products.record(started.task.script.path, made, writes.doubtful(), writes.logs)
+        self._holding.end(f"{started.job.folder}/{JOURNAL}", succeeded)
+
+    def _remembering(self, entry: Entry, task: Task) -> Entry:
+        """What the same code was seen to do without need not be kept from it again."""
+        last = self._last.get(entry.script) or self._store.entries.get(entry.script)
+        code = {fact for fact in entry.facts if fact.kind == "code"}
+        tried = (
+            last.hedges
+            if last and code.issuperset(f for f in last.facts if f.kind == "code")
+            else {}
+        )
+        hedges = {
+            n: was or n in task.shared or tried.get(n, False) for n, was in entry.hedges.items()
+        }
+        self._last[entry.script] = entry = replace(entry, hedges=hedges)
         return entry
 
-    def _clash(
-        self, started: Started, running: list[Started], writes: Writes, result: Outcome
-    ) -> str:
-        """A file that the script used while another wrote it, so that it must run again alone."""
-        theirs = started.beside.union(*(self._writes(other.job).names for other in running))
-        if result.moved or not result.entry.results:
-            shared = writes.touched() & {*theirs, *map(folder_of, theirs)}
-        else:
-            shared = {name for name in writes.touched() & theirs if not writes.is_folder(name)}
-        return min(shared, key=lambda name: (writes.is_folder(name), name), default="")
+    def _is_owed(self, started: Started, writes: Writes, entry: Entry) -> bool:
+        """Whether it did not meet what a clean checkout has after all, and must run again."""
+        task = started.task
+        unmade = {
+            name: one for name, one in self._holding.missing().items() if name in started.held
+        }
+        if entry.results and not unmade:
+            return False
+        doubtful = {
+            name for name, one in unmade.items() if one.doubtful and name not in writes.names
+        }
+        if doubtful:
+            self._holding.give_up(doubtful)
+            task.reason = f"it does not make {min(doubtful)}, which is therefore data"
+            return True
+        # Its own folder was still there, for what later lessons had put in it.
+        standing = self._products.standing()
+        own = tuple(f"{name}/" for name, one in standing.items() if entry.script in one.makers)
+        inside = {name for name in started.found if name.startswith(own)} & standing.keys()
+        inside = {name for name in inside if entry.script not in standing[name].makers}
+        said = " ".join(problem.message for problem in entry.problems)
+        folders = {folder[:-1] for folder in own} & started.found.keys()
+        noticed = (
+            f in writes.asked if entry.results else os.path.basename(f) in said for f in folders
+        )
+        if inside - task.cleared and any(noticed):
+            task.cleared, task.alone = task.cleared | inside, True
+            task.reason = f"{min(inside)} was in a folder that it makes"
+            return True
+        return False
 
-    def _tidy(self, started: Started, writes: Writes, finished: bool) -> None:
-        self._products.put_back(started.job, writes, finished)
-        self._products.record(started.job, writes, started.task.spared if finished else ())
+    def _explained(self, problem: Problem) -> Problem:
+        for name, product in self._holding.missing().items():
+            if product.state != FOLDER and f"{os.path.basename(name)}'" in problem.message:
+                return replace(problem, hint=_UNMADE.format(name, min(product.makers)))
+        return problem
 
-    def _writes(self, job: Job) -> Writes:
-        return Writes(journal_of(job, self._root), self._territory)
+
+def _clash(writes: Writes, others: list[tuple[set[str], Writes]], result: Outcome) -> str:
+    """A file that the script used while another wrote it, so that it must run again alone."""
+    theirs = {name for held, one in others for name in held | one.names}
+    if writes.unwatched:  # it may have read any of them, and what it seemed to make may be theirs
+        shared = theirs | (writes.guessed if any(one.unwatched for _, one in others) else set())
+    elif result.moved or not result.entry.results:
+        shared = writes.touched() & {*theirs, *map(folder_of, theirs)}
+    else:
+        shared = {name for name in writes.touched() & theirs if not writes.is_folder(name)}
+    return min(shared, key=lambda name: (writes.is_folder(name), name), default="")

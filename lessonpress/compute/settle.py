@@ -23,7 +23,8 @@ _ORDER = ("python", "recorder", "code", "package", "file")  # the first change f
 class Settlement:
     def __init__(self, journal: Lines, writes: Writes, survey: Survey) -> None:
         self._survey, self._territory, self._writes = survey, survey.territory, writes
-        self._products = writes.products()
+        self._products = writes.products() | writes.new
+        self._catches = False
         self.needs: set[str] = set()
         self._began = 0
         self.imports = frozenset(name for kind, name, _ in journal if kind == "import")
@@ -56,6 +57,19 @@ class Settlement:
         """The project's files that were opened, other than the script, which a pool reads too."""
         inside = (name for name in self._reads if not os.path.isabs(name))
         return tuple(sorted(name for name in inside if ("code", name) not in self._facts))
+
+    def altered(self) -> tuple[str, ...]:
+        return tuple(n for n in self.reads() if self._writes.real(n) in self._writes.altered)
+
+    def hedges(self) -> dict[str, bool]:
+        """The files that it could do without, and whether it had to."""
+        writes, states = self._writes, {}
+        for (kind, name), state in self._facts.items():
+            if kind == "file" and state != stamps.FOLDER and writes.real(name) in self.needs:
+                wary = ("seen", name) in self._looks or writes.real(name) in writes.databases
+                if wary or self._catches:
+                    states[writes.real(name)] = state == stamps.ABSENT
+        return states
 
     def outside(self) -> tuple[str, ...]:
         """The files that were opened outside the project, other than installed code."""
@@ -108,7 +122,7 @@ class Settlement:
             case "brings":
                 helper, _, touched = name.partition("\0")
                 self._touches[touched].append(helper)
-            case "made" | "changed" if name in self._writes.new or kind == "made":
+            case "made" | "changed" | "removed" if name in self._writes.new or kind == "made":
                 self._made.add(name)
             case "code" | "read" | "seen" | "modules" | "link" if not self._is_own(name):
                 self._add_input(kind, name, stamp)
@@ -116,8 +130,6 @@ class Settlement:
                 self._add_listing(name, stamp)  # a folder of its own making can gain files too
             case "probed" if not self._is_own(name) and real(name) not in self._writes.names:
                 self._add_input("seen", name, stamp)  # and not just a look before writing there
-            case "denied" if name not in self._writes.names:
-                self.add("file", name)  # once the author changes it, it is no longer hidden
             case "database" if not self._is_own(name):
                 self.add("file", f"{name}-wal")
             case "env":
@@ -141,8 +153,11 @@ class Settlement:
         path, real = self._territory.path(name), self._writes.real(name)
         fact = "file" if kind in ("read", "seen") else kind
         written = real in self._writes.names
-        if fact == "file" and (real in self._products or real in self._writes.denied):
-            return  # to the script it was not there, and will not be next time
+        if fact == "file" and (real in self._products or name in self._products):
+            if real in self._writes.altered and kind == "read":
+                self._reads.add(name)
+                self.needs.add(real)
+            return  # it will not be there next time, or `Sharing` sees to how it stands
         state = self.add(fact, name)
         if (fact, name) not in self._facts:
             return
@@ -150,9 +165,7 @@ class Settlement:
             self._reads.add(name)
         if kind == "read" and state == stamps.SPECIAL:
             self.always = f"it reads {name}, which is not an ordinary file"
-        if fact == "file" and (
-            not written or (kind == "read" and real not in self._writes.databases)
-        ):
+        if fact == "file" and (not written or kind == "read"):
             self.needs.add(real)
         # Looked at after the state was taken: if it is as the script found it, so was the state.
         if kind in ("code", "link"):
@@ -222,6 +235,7 @@ class Settlement:
         )
         # As one text, since a helper may list the folder whose sizes the script adds up.
         code = "\n".join(texts.values())
+        self._catches = signs.catches(code)
         if use == clock.TIME_OF_DAY:
             self.always = self.always or "it reads the time of day"
         if use:

@@ -21,6 +21,11 @@ def uses_the_zone(code: str) -> bool:
     return bool(_ZONE.search(code))
 
 
+def catches(code: str) -> bool:
+    """Whether it might go on after failing to open a file."""
+    return bool(re.search(r"(?m)^\s*except\b|\bsuppress\(", code))
+
+
 def unseen(code: str, imports: frozenset[str]) -> str:
     """What the code does that no fact can follow, or nothing."""
     signs = _UNSEEN | _UNSEEN_BY_SQL if "sqlite3" in imports else _UNSEEN

@@ -22,6 +22,8 @@ from lessonpress.results import Glimpses, Run, Touches
 RUNS = f"{CACHE}/runs"
 BLOBS = f"{RUNS}/blobs"
 
+AUTHORS = "the author's"  # how a script found a file that no script is known to have made
+
 _ABANDONED = 24 * 3600  # seconds
 
 
@@ -42,11 +44,17 @@ class Entry(Struct, frozen=True):
     writes: dict[str, str] = {}
     needs: frozenset[str] = frozenset()
     outside: tuple[str, ...] = ()
+    built_on: dict[str, str] = {}  # how it found the files in `writes` that it did not overwrite
+    logs: frozenset[str] = frozenset()  # those that it only added to
+    altered: tuple[str, ...] = ()
+    # Files that it might make if they were missing, and whether it has been seen not to.
+    hedges: dict[str, bool] = {}
+    unwatched: bool = False  # it may read any file
 
     def run(self) -> Run:
         portable = not (self.always or any(fact.kind == "place" for fact in self.facts))
         seen = self.reads, self.glimpses, self.touches
-        return Run(self.results, self.problems, *seen, portable, self.outside)
+        return Run(self.results, self.problems, *seen, portable, self.outside, self.altered)
 
     def change(self, survey: Survey, own_writes: bool = True) -> str:
         """The first thing that is not as it was, or nothing."""
@@ -115,7 +123,7 @@ class Store:
 
     def _prune(self, gone: list[str], in_use: Mapping[str, Entry]) -> None:
         others = [path for path in self._folder.iterdir() if path.name not in self._belongings()]
-        if any(map(_is_occupied, others)):
+        if any(map(is_occupied, others)):
             return
         self._read()
         if gone:
@@ -130,7 +138,7 @@ class Store:
         self._untidy = False
 
 
-def _is_occupied(path: Path) -> bool:
+def is_occupied(path: Path) -> bool:
     word, _, rest = path.name.partition("-")
     pid = rest.partition("-")[0]
     if word != "desk" or not pid.isdecimal():

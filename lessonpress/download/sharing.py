@@ -32,6 +32,7 @@ class Sharing:
         self._real: dict[str, str] = {}
 
     def refusals(self, lesson: Lesson, needs: Needs) -> Iterator[Problem]:
+        yield from self._altered(lesson, needs)
         folders, patterns = self._settings(lesson)
         for files, why, other in ((needs.files, "", ""), (needs.listed, _LISTED, _NARROW)):
             for file in files:
@@ -39,6 +40,16 @@ class Sharing:
                     message = f'the notebook download needs "{file.path}"{why}, {refusal[0]}'
                     hint = f'{refusal[1]}{other}, or set "download: false"'
                     yield lesson.origin.problem(setting_line(lesson), message, hint)
+
+    def _altered(self, lesson: Lesson, needs: Needs) -> Iterator[Problem]:
+        for file in needs.files:
+            if lesson.run and file.path in lesson.run.altered:
+                message = (
+                    f'the notebook download needs "{file.path}" as the script found it, '
+                    "but the script changes it"
+                )
+                hint = 'have the script change a copy, or set "download: false"'
+                yield lesson.origin.problem(setting_line(lesson), message, hint)
 
     def shared(self, lesson: Lesson) -> list[str]:
         """Every file that may go with this lesson's notebook."""

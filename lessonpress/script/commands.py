@@ -12,6 +12,7 @@ from types import FrameType
 from typing import Any
 
 from lessonpress.problems import Mistake
+from lessonpress.script.watch import SHELL_READS
 
 # From the start of a command to the next, taking along any pipe or continued line.
 _INSTALL = re.compile(
@@ -59,6 +60,7 @@ def run_program(line: str, cell: str) -> None:
         raise Mistake(message, "call subprocess.run from Python")
     if Path(words[0]).stem in ("bash", "sh", "zsh"):
         cell = _without_installs(cell)
+        sys.audit(SHELL_READS, cell)
     if cell:
         _run(words, line, input=cell)
 

@@ -1,5 +1,6 @@
 """What scripts write never makes a warm build differ from a clean checkout's."""
 
+import os
 import time
 
 import pytest
@@ -134,11 +135,12 @@ def test_a_cache_made_by_hand_never_gives_the_old_number(lab):
     assert values(lab) == dict.fromkeys(lab.scripts, "3")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="calls the C library")
 def test_nor_does_one_that_compiled_code_writes(lab):
     code = """
-import watchfiles
+import ctypes, watchfiles
 if not os.path.exists("model"):
-    os.system("cat d.txt > model")  # as unseen as a library's own writing
+    ctypes.CDLL(None).system(b"cat d.txt > model")  # as unseen as a library's own writing
 x = open("model").read()"""
     scripts(lab, one=code)
     for number in "123":
@@ -160,7 +162,7 @@ def test_a_failed_or_cancelled_run_leaves_no_cache_to_be_trusted(lab):
     assert values(lab) == {"one": "2", "two": "2"}
 
 
-def test_a_file_that_is_no_longer_written_is_kept_as_data(lab):
+def test_a_file_that_is_no_longer_written_is_set_aside(lab):
     lab.write("d.txt", "1")
     scripts(lab, one=MEMOS["asks"], rows=MEMOS["database"], listed=MEMOS["globs"])
     lab.run()
@@ -172,7 +174,12 @@ def test_a_file_that_is_no_longer_written_is_kept_as_data(lab):
         rows='x, = sqlite3.connect("g.db").execute("select n from t").fetchone()',
         listed='x = str(len(os.listdir("e")))',
     )
-    assert (set(values(lab).values()), lab.run()) == ({"1"}, {})
+    lab.run()
+    assert all(run.problems for run in lab.runs.values())
+    assert all((lab.root / name).stat().st_size for name in ("a.pkl", "g.db", "e/1.pkl"))
+    scripts(lab, one="x = 0", rows="x = 0", listed="x = 0")
+    lab.run()
+    assert sorted(file.name for file in lab.root.glob("set-aside/1/*")) == ["a.pkl", "e", "g.db"]
 
 
 def test_a_script_still_deletes_its_old_files_and_keeps_its_log(lab):

@@ -47,14 +47,6 @@ class Callers:
                 return owner, frame, modules
             frame = frame.f_back
 
-    def through(self) -> set[str]:
-        """The functions of Python's own that `asking` passes on its way."""
-        frame, last, names = self.nearest(), self.asking()[1], set()
-        while frame is not last and frame.f_back:
-            names.add(frame.f_code.co_name)
-            frame = frame.f_back
-        return names
-
 
 def is_being_reimported() -> bool:
     """A spawned worker runs the script's top level again, only to find its functions."""

@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 
 from lessonpress.script.watch.callers import SEARCHERS, Callers, is_being_reimported
 from lessonpress.script.watch.journal import Journal
-from lessonpress.script.watch.leftovers import MEMO, OWN, Leftovers
 from lessonpress.script.watch.paths import absolute, joined, real_entry, ways_up
 from lessonpress.script.watch.stamps import (
     ABSENT,
@@ -33,25 +32,22 @@ _SYSTEM = ("/usr/", "/etc/", *(folder + os.sep for folder in _PYTHON))
 
 
 class Files:
-    """A method that returns True means that the call must fail, as if the file were not there."""
-
-    def __init__(self, journal: Journal, callers: Callers, leftovers: Leftovers) -> None:
-        self._journal, self._callers, self._leftovers = journal, callers, leftovers
+    def __init__(self, journal: Journal, callers: Callers) -> None:
+        self._journal, self._callers = journal, callers
         self._territory = journal.territory
         self._library_folders: dict[str, bool] = {}  # whether each is an installed package's
         self.script = ""  # its identity is its code, so our own reading of it does not count
 
-    def events(self) -> dict[str, Callable[..., bool | None]]:
+    def events(self) -> dict[str, Callable[..., None]]:
         return {
             "open": lambda target, _, flags: self.open(target, flags),
             "os.listdir": self._list,
             "os.scandir": self._list,
             "os.chdir": lambda target: self._follow(self._watched(target)),
-            "os.mkdir": lambda target, _, dir_fd: self._make_folder(target, dir_fd),
+            "os.mkdir": lambda target, _, dir_fd: self.make_folder(target, dir_fd),
             "os.remove": self._remove,
-            "os.rmdir": self._remove_folder,
+            "os.rmdir": self._remove,
             "os.truncate": lambda target, _: self.open(target, os.O_WRONLY),
-            "os.utime": lambda target, _, __, dir_fd: self._is_unknown(target, dir_fd),
             "os.rename": self._move,
             "os.link": self._copy,
             "os.symlink": lambda _, target, dir_fd: self._replace(target, dir_fd),
@@ -59,76 +55,44 @@ class Files:
             "sqlite3.connect": self._connect,
         }
 
-    def look(self, target: Any, dir_fd: int | None, function: str, follows: bool) -> bool:
-        if isinstance(target, int) or not (path := self._watched(target, dir_fd)):
-            return False
-        hidden = self._leftovers.hides_from_look(path, function)
-        if self._input("seen", path, target, hidden) and not follows:
+    def look(self, target: Any, dir_fd: int | None, follows: bool) -> None:
+        path = "" if isinstance(target, int) else self._watched(target, dir_fd)
+        if self._input("seen", path, target) and not follows:
             self._follow(path)
-        return hidden
 
-    def open(self, target: Any, flags: int, dir_fd: int | None = None) -> bool:
+    def open(self, target: Any, flags: int, dir_fd: int | None = None) -> None:
         # Importing the libraries opens thousands of files, so those take the short way.
         if isinstance(target, str) and target.rpartition(os.sep)[0] in self._library_folders:
             self._note_library(target)
-            return False
+            return
         if isinstance(target, int) or not (path := self._watched(target, dir_fd)):
-            return False
-        if flags & (os.O_WRONLY | os.O_RDWR) and signature(path)[0] == FOLDER:
-            return False  # as `tempfile` says it does, before it opens a file there
-        if flags & (os.O_APPEND | os.O_CREAT) and not flags & os.O_TRUNC:
-            self._leftovers.clear_away(path)
-        if flags & os.O_EXCL and signature(path)[0] != ABSENT:
+            return
+        state = signature(path)[0]
+        if flags & (os.O_WRONLY | os.O_RDWR) and state == FOLDER:
+            return  # as `tempfile` says it does, before it opens a file there
+        if flags & os.O_EXCL and state != ABSENT:
             self._input("seen", path, target)
         elif flags & (os.O_TRUNC | os.O_EXCL):
             self._output("made", path)
         else:
-            state = signature(path)[0]
-            hidden = state != FOLDER and self._leftovers.role(path) in (OWN, MEMO)
-            hidden = hidden and not flags & os.O_CREAT
-            if not flags & os.O_WRONLY and self._input("read", path, target, hidden):
+            if not flags & os.O_WRONLY and self._input("read", path, target):
                 self._follow(path if state == FOLDER else "")  # for a later `dir_fd`
-            if hidden:
-                self._leftovers.deny(path)
-                return True
             if flags & (os.O_WRONLY | os.O_RDWR):
                 self._output("changed", path)
             if flags & os.O_APPEND:
                 self._output("appended", path)
-        return False
-
-    def hidden_in(self, target: Any) -> set[str]:
-        """The names to leave out of a folder's listing."""
-        path = self._watched(target)
-        return self._leftovers.hide_from_listing(path) if path else set()
-
-    def takes_over(self, target: Any, dir_fd: int | None) -> bool:
-        """Whether the folder to be made is there already, though the script does not know."""
-        if (path := self._watched(target, dir_fd)) and self._leftovers.role(path) == OWN:
-            self._output("made", path)
-            return signature(path)[0] == FOLDER
-        return False
-
-    def _is_unknown(self, target: Any, dir_fd: int) -> bool:
-        return bool(path := self._watched(target, dir_fd)) and self._leftovers.is_unknown(path)
 
     def _list(self, target: Any) -> None:
         target = "." if target is None else target
         if not (isinstance(target, int) and "shutil" in self._callers.asking()[2]):
             self._input("listing", self._watched(target), target)
 
-    def _make_folder(self, target: Any, dir_fd: int) -> None:
+    def make_folder(self, target: Any, dir_fd: int) -> None:
         if (path := self._watched(target, dir_fd)) and signature(path)[0] == ABSENT:
             self._output("made", path)
 
     def _remove(self, target: Any, dir_fd: int) -> None:
-        self._output("changed", self._watched(target, dir_fd), real_entry)
-
-    def _remove_folder(self, target: Any, dir_fd: int) -> None:
-        if path := self._watched(target, dir_fd):
-            for entry in entries(path):
-                self._leftovers.clear_away(entry.path)
-        self._remove(target, dir_fd)
+        self._output("removed", self._watched(target, dir_fd), real_entry)
 
     def _replace(self, target: Any, dir_fd: int) -> None:
         self._output("made", self._watched(target, dir_fd), real_entry)
@@ -140,7 +104,6 @@ class Files:
     def _move(self, source: Any, target: Any, source_fd: int, target_fd: int) -> None:
         old, new = self._watched(source, source_fd), self._watched(target, target_fd)
         if old and new and signature(old)[0] == FOLDER and not os.path.islink(old):
-            self._leftovers.clear_away(new)
             for entry in entries(old):
                 self._move(entry.path, os.path.join(new, entry.name), -1, -1)
         self._input("read", old, source)
@@ -155,8 +118,6 @@ class Files:
             name = url2pathname(urlsplit(name).path)
         if name not in ("", ":memory:") and (path := self._watched(name)):
             real = os.path.realpath(path)
-            if signature(f"{real}-wal")[0] == ABSENT:  # or the author may have added to it
-                self._leftovers.clear_away(path)
             self._input("read", path, name)
             self._output("changed", path)
             self._journal.note("database", self._territory.name(real))
@@ -167,14 +128,12 @@ class Files:
             name = self._territory.name(real(path))
             if name != self._territory.name(path):
                 self._follow(path if real is os.path.realpath else os.path.dirname(path))
-            is_new = self._leftovers.is_unknown(path)
-            self._journal.note(kind, name, lambda at: ABSENT if is_new else signature(at)[0])
-            self._leftovers.reveal(path)
+            if signature(folder := os.path.dirname(path))[0] == ABSENT:  # another may yet make it
+                self._journal.note("probed", self._territory.name(folder), file_stamp)
+            self._journal.note(kind, name, file_stamp)
 
-    def _input(self, kind: str, path: str, target: Any, hidden: bool = False) -> bool:
+    def _input(self, kind: str, path: str, target: Any) -> bool:
         """Says whether it counts as an input."""
-        if hidden:
-            self._leftovers.deny(path)
         if not path:
             return False
         owner, _, modules = self._callers.asking()
@@ -190,7 +149,9 @@ class Files:
             if probing and signature(path)[0] == FOLDER:
                 return not above and os.path.islink(path)  # on the way to somewhere else
             preloading = not self._journal.path
-            routine = probing or preloading or path.startswith(_SYSTEM) or owner == "matplotlib"
+            # A Python that was moved after it was built keeps its time zones at the old place.
+            system = path.startswith(_SYSTEM) or "/share/zoneinfo/" in path
+            routine = probing or preloading or system or owner == "matplotlib"
             if not routine or isinstance(target, int) or not os.path.isabs(target):
                 self._journal.note("outside", name)
         elif not (modules & _QUOTERS or is_being_reimported()):

@@ -12,14 +12,13 @@ from lessonpress.script.watch import CELL_STARTS, SETTINGS
 from lessonpress.script.watch.callers import Callers
 from lessonpress.script.watch.files import Files
 from lessonpress.script.watch.journal import Journal
-from lessonpress.script.watch.leftovers import Leftovers
 from lessonpress.script.watch.memory import confine_joblib_memory
 from lessonpress.script.watch.modules import Modules, ignore_bytecode
 from lessonpress.script.watch.stamps import installation_stamp
 from lessonpress.script.watch.territory import Territory
 from lessonpress.script.watch.unseen import Unseen
 from lessonpress.script.watch.variables import Variables
-from lessonpress.script.watch.wrappers import Scan, not_found, wrap
+from lessonpress.script.watch.wrappers import wrap
 
 _Call = Callable[..., Any]
 _ABOUT_LINKS = ("lstat", "readlink", "lexists", "islink", "_getfinalpathname")
@@ -31,15 +30,15 @@ class Watcher:
     def __init__(self, territory: Territory) -> None:
         self.journal = Journal(territory)
         callers = Callers(territory)
-        self._leftovers, self._modules = Leftovers(self.journal, callers), Modules(self.journal)
-        self._files = Files(self.journal, callers, self._leftovers)
+        self._modules = Modules(self.journal)
+        self._files = Files(self.journal, callers)
         self._thread = threading.local()
-        events = self._files.events() | Unseen(self.journal, callers).events()
+        events = self._files.events() | Unseen(self.journal, callers, self._files).events()
         events[CELL_STARTS] = self.journal.start_cell
 
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
-            if event in events and self.quietly(events[event], *arguments):
-                raise not_found(arguments[0])
+            if event in events:
+                self.quietly(events[event], *arguments)
 
         for name in list(sys.modules):
             self.journal.note("import", name.partition(".")[0])
@@ -56,14 +55,9 @@ class Watcher:
             self.journal.note, "installation", now, lambda _: installation_stamp(territory)
         )
 
-    def join(self, journal: str) -> None:
-        self.journal.keep_at(journal)
-        if self.quietly(self._leftovers.load):
-            self._wrap_folders()
-
     def begin(self, journal: str, script: str, stamp: Callable[[str], str]) -> None:
         """The script is about to run, with its import path in place."""
-        self.join(journal)
+        self.journal.keep_at(journal)
         self.quietly(self.journal.note, "begin", "")
         self.quietly(self._modules.searched, sys.path)
         self.quietly(self.journal.note, "code", self.journal.territory.name(script), stamp)
@@ -90,20 +84,15 @@ class Watcher:
         def look(original: _Call, *arguments: Any, **options: Any) -> Any:
             target, name = arguments[0] if arguments else options.get("path"), original.__name__
             follows = options.get("follow_symlinks", not name.endswith(_ABOUT_LINKS))
-            name = name.removeprefix("_path_")
-            if not self.quietly(self._files.look, target, options.get("dir_fd"), name, follows):
-                return original(*arguments, **options)
-            if name in ("stat", "lstat", "readlink", "_getfinalpathname"):
-                raise not_found(target)
-            return False
+            self.quietly(self._files.look, target, options.get("dir_fd"), follows)
+            return original(*arguments, **options)
 
         def open_within(original: _Call, *arguments: Any, **options: Any) -> Any:
             # Its audit event leaves out the folder.
             if options.get("dir_fd") is None or getattr(self._thread, "noting", False):
                 return original(*arguments, **options)
             given = dict(zip(("path", "flags"), arguments, strict=False)) | options
-            if self.quietly(self._files.open, given["path"], given["flags"], given["dir_fd"]):
-                raise not_found(given["path"])
+            self.quietly(self._files.open, given["path"], given["flags"], given["dir_fd"])
             self._thread.noting = True
             try:
                 return original(*arguments, **options)
@@ -116,24 +105,6 @@ class Watcher:
         for name in ("exists", "lexists", "isfile", "isdir", "islink", "_getfinalpathname"):
             wrap(os.path, name, look)
         wrap(os, "open", open_within)
-
-    def _wrap_folders(self) -> None:
-        """Only a script that has left files needs these."""
-
-        def listdir(original: _Call, path: Any = None) -> Any:
-            names, hidden = original(path), self.quietly(self._files.hidden_in, path or ".") or ()
-            return [name for name in names if os.fsdecode(name) not in hidden]
-
-        def scandir(original: _Call, path: Any = None) -> Any:
-            scan, hidden = original(path), self.quietly(self._files.hidden_in, path or ".")
-            return Scan(scan, hidden) if hidden else scan
-
-        def mkdir(original: _Call, path: Any, *arguments: Any, **options: Any) -> None:
-            if not self.quietly(self._files.takes_over, path, options.get("dir_fd")):
-                original(path, *arguments, **options)
-
-        for around in (listdir, scandir, mkdir):
-            wrap(os, around.__name__, around)
 
     def _wrap_environment(self, variables: Variables) -> None:
         kind: Any = type(os.environ)
@@ -153,4 +124,4 @@ class Watcher:
 def watch_child() -> None:
     """Join the journal of the script that started this process."""
     _, root, search, journal = json.loads(os.environ[SETTINGS])
-    Watcher(Territory(root, search)).join(journal)
+    Watcher(Territory(root, search)).journal.keep_at(journal)

@@ -9,13 +9,14 @@ Each line is `[kind, name, stamp]`:
     link                 a path that was followed to where it leads, or asked if it is a link
     made, changed        a file or folder written from scratch, or altered; by its real name
     appended             a file that was changed by adding to its end
-    denied               a file that an earlier run left, which the script was told is not there
+    removed              a file or folder that was deleted or moved away
     database             a file opened by SQLite, which keeps others beside it
     import, installed    a module looked for by name; an installed package whose files were used
     library              one of those files
     env                  an environment variable; "*" is all of them
     outside              the script reaches out of the project, so the project's place matters
     unseen, network      the script has inputs that cannot be known; the name says why
+    fetches              another program starts, which for all we know downloads something
     installation         when the process began, and how the installed packages stood
     cell, touch          a code cell starts; it reads, looks for or lists this file or folder
     brings               a helper, then NUL, then what it touched while it was imported

@@ -2,12 +2,15 @@
 
 import os
 import re
+import shlex
 import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from lessonpress.script.watch import SETTINGS
+from lessonpress.script.watch import SETTINGS, SHELL_READS
 from lessonpress.script.watch.callers import Callers
+from lessonpress.script.watch.commands import FOLDER_MADE, written_by
+from lessonpress.script.watch.files import Files
 from lessonpress.script.watch.journal import Journal
 from lessonpress.script.watch.territory import AUTHOR, OURS, PYTHON
 
@@ -40,20 +43,22 @@ _POOLS = {"multiprocessing.popen_spawn_win32", "joblib.externals.loky.backend.po
 
 
 class Unseen:
-    def __init__(self, journal: Journal, callers: Callers) -> None:
-        self._journal, self._callers = journal, callers
+    def __init__(self, journal: Journal, callers: Callers, files: Files) -> None:
+        self._journal, self._callers, self._files = journal, callers, files
+        self._shell_input = ""  # for the shell that starts next
         self._python_path = os.environ.get("PYTHONPATH")
 
     def events(self) -> dict[str, Callable[..., None]]:
         return {
             "import": self._load,
             "ctypes.dlopen": self._load_library,
-            "subprocess.Popen": lambda _, words, __, env: self._start(words, env),
+            "subprocess.Popen": lambda _, words, cwd, env: self._start(words, env, cwd),
             "os.posix_spawn": lambda _, words, env: self._start(words, env),
             "os.exec": lambda _, words, env: self._start(words, env),
             "os.spawn": lambda _, __, words, env: self._start(words, env),
             "os.system": lambda command: self._start(command, None),
             "os.startfile": lambda path, _: self._start(path, None),
+            SHELL_READS: lambda text: setattr(self, "_shell_input", text),
             "socket.connect": self._connect,
             "socket.sendto": self._connect,
             "socket.getaddrinfo": lambda host, *_: self._reach(host),
@@ -77,15 +82,32 @@ class Unseen:
         if not trusted and hasattr(sys.modules.get("ctypes"), "memmove"):
             self._journal.note("unseen", f"uses {owner or 'a library'} through ctypes")
 
-    def _start(self, command: Any, env: Mapping[Any, Any] | None) -> None:
+    def _start(self, command: Any, env: Mapping[Any, Any] | None, cwd: Any = None) -> None:
         if self._callers.asking()[2] & (_SURVEYORS | _POOLS):
             return
         one_text = isinstance(command, str | bytes | os.PathLike)
         words = [os.fsdecode(word) for word in ([command] if one_text else command)] or [""]
         if not self._is_watched(words, os.environ if env is None else env):
-            program = words[2] if words[1:2] == ["-c"] and words[0].endswith("sh") else words[0]
+            by_shell = words[1:2] == ["-c"] and words[0].endswith("sh")
+            program = words[2] if by_shell else words[0]
             name = os.path.basename(program.strip('" ').partition(" ")[0])
             self._journal.note("unseen", f"starts another program ({name})")
+            text = self._shell_input or (program if by_shell or one_text else shlex.join(words))
+            self._note_writes(text, elsewhere=cwd is not None)
+        self._shell_input = ""
+
+    def _note_writes(self, command: str, elsewhere: bool) -> None:
+        written = written_by(command)
+        if written is None or (written and elsewhere):
+            self._journal.note_again("fetches", "")
+            return
+        for path, flags in written:
+            if flags == FOLDER_MADE:
+                while path and not os.path.lexists(path):
+                    self._files.make_folder(path, -1)
+                    path = os.path.dirname(path)
+            else:
+                self._files.open(path, flags)
 
     def _is_watched(self, words: list[str], env: Mapping[Any, Any]) -> bool:
         """Our own interpreter loads the watcher as it starts, unless it is told not to."""

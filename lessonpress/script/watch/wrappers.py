@@ -1,12 +1,11 @@
-"""Stands in for functions of `os` that raise no audit event, or whose answer we must change."""
+"""Stands in for functions of `os` that raise no audit event."""
 
-import errno
 import glob
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import update_wrapper
 from types import BuiltinFunctionType, ModuleType
-from typing import Any, Self
+from typing import Any
 
 
 def wrap(module: ModuleType, name: str, around: Callable[..., Any]) -> None:
@@ -21,10 +20,6 @@ def wrap(module: ModuleType, name: str, around: Callable[..., Any]) -> None:
     for globber in vars(glob).values():  # in Python 3.13 it keeps the original
         if isinstance(globber, type) and getattr(globber, name, None) is original:
             setattr(globber, name, wrapped)
-
-
-def not_found(target: Any) -> FileNotFoundError:
-    return FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(target))
 
 
 class _Wrapped:
@@ -42,23 +37,3 @@ class _Wrapped:
 
         name = self._original.__name__
         return pkgutil.resolve_name, (f"os:{name}" if hasattr(os, name) else f"os.path:{name}",)
-
-
-class Scan:
-    """What `os.scandir` gives, less some names."""
-
-    def __init__(self, scan: Any, hidden: set[str]) -> None:
-        self.close = scan.close
-        self._shown: Iterator[Any] = (one for one in scan if os.fsdecode(one.name) not in hidden)
-
-    def __iter__(self) -> Self:
-        return self
-
-    def __next__(self) -> Any:
-        return next(self._shown)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
