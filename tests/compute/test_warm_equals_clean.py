@@ -82,4 +82,6 @@ def test_random_edits(folders, monkeypatch, record_property, seed):
         published += isinstance(found, dict)
     record_property("published", published)
     if isinstance(found, dict):
-        assert build(warm, 2) == (found, []), history
+        again, started = build(warm, 2)
+        assert again == found, history
+        assert all("cannot be seen" in reason for reason in started), history

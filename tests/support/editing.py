@@ -1,6 +1,7 @@
 """An author who edits a small project at random. Its scripts need only the standard library."""
 
 import os
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -42,14 +43,54 @@ store.execute("create table if not exists t (n)")
 store.execute("insert into t values (?)", [tag])
 store.commit()
 x = store.execute("select * from t").fetchall()""",
+    "indexer": """
+store = sqlite3.connect("store.db")
+store.execute("create table if not exists t (n)")
+store.execute("create index if not exists i on t (n)")
+store.execute("create table u as select * from t")
+x = store.execute("select * from u").fetchall()""",
+    "counter": 'x = sorted(glob.glob("parts/*.txt"))',
+    "scorer": 'with open("scores.txt", "a") as file: x = file.write(tag + seed)',
+    "summer": 'x = Path("scores.txt").read_text()',
+    "default": """
+if not os.path.exists("m.txt"):
+    Path("m.txt").write_text("default")
+x = Path("m.txt").read_text()""",
+    "mover": """
+os.mkdir("work")
+Path("work/n").write_text(seed)
+shutil.move("work", "done")
+x = Path("done/n").read_text()""",
+    "linker": """
+if not os.path.exists("chosen"):
+    os.symlink(f"v{int(seed) % 2 + 1}", "chosen")
+x = Path("chosen/n.txt").read_text()""",
+    "wiper": """
+shutil.rmtree("out", ignore_errors=True)
+os.mkdir("out")
+x = Path("out/a").write_text(seed)""",
+    "filler": """
+os.makedirs("out", exist_ok=True)
+Path("out/b").write_text(tag)
+x = Path("out/b").read_text()""",
+    "shell": 'os.system("mkdir sh && cat seed.txt >> sh/n")\nx = Path("sh/n").read_text()',
 }
+TEAMS = [
+    ["store", "indexer"],
+    ["parts", "counter", "mover", "linker"],
+    ["scorer", "summer", "shell"],
+    ["maker", "default", "reader"],
+    ["wiper", "filler"],
+]
 WRITERS = ["scratch", "outside", "maker", "reader", "relay", "last", "memo", "attempt"]
-NEEDS = {"reader": {"maker"}, "relay": {"maker"}, "last": {"maker", "relay"}}
-ONE_AT_MOST = {"parts", "store"}
+NEEDS = {"reader": {"maker"}, "relay": {"maker"}, "last": {"maker", "relay"}, "summer": {"scorer"}}
+ONE_AT_MOST = {"parts", "indexer", "mover", "linker", "wiper", "shell"}
 # What a .gitignore would keep out of a checkout.
-UNTRACKED = ("site", ".lessonpress", "model.txt", "m.txt", "r.txt", "memo.txt", "parts", "store.db")
+MADE = ("model.txt", "m.txt", "r.txt", "memo.txt", "parts", "store.db", "scores.txt")
+MADE += ("work", "done", "chosen", "out", "sh")
+UNTRACKED = ("site", ".lessonpress", "set-aside", *MADE)
 
-_IMPORTS = "import glob, os, sqlite3\nfrom pathlib import Path\n"
+_IMPORTS = "import glob, os, shutil, sqlite3\nfrom pathlib import Path\n"
 _IMAGE = '<svg xmlns="http://www.w3.org/2000/svg" width="1{}" height="10"></svg>'
 _FOOTER = '{{% extends "lesson.html" %}}{{% block lesson_footer %}}Take {}{{% endblock %}}'
 
@@ -61,7 +102,8 @@ class Author:
         self.project, self.root = project, project.root
         self.rng, self.monkeypatch = rng, monkeypatch
         self.lessons = {}  # the kind of each one's script
-        self.pool = rng.choice([list(SCRIPTS), WRITERS, WRITERS[2:6], rng.sample([*SCRIPTS], 2)])
+        pools = [list(SCRIPTS), WRITERS, WRITERS[2:6], rng.sample([*SCRIPTS], 2)]
+        self.pool = rng.choice(pools + TEAMS)
         for path in ("data/a.csv", "seed.txt", "v1/n.txt"):
             self.put(path, "0")
         self.put("v2/n.txt", "1")
@@ -78,7 +120,6 @@ class Author:
         """Makes one edit, and says which."""
         name = self.rng.choice(EDITS)
         getattr(self, name)()
-        self._clear_up()
         return name
 
     def put(self, path, text):
@@ -123,7 +164,8 @@ class Author:
     def script(self, name=None, kind=None):
         name = name or self.lesson()
         kind = self.lessons[name] = kind or self.lessons[name]
-        seed = 'seed = Path("seed.txt").read_text()\n' if kind in ("maker", "parts") else ""
+        seed = 'seed = Path("seed.txt").read_text()\n'
+        seed = seed if re.search(r"seed\b(?!\.)", SCRIPTS[kind]) else ""
         code = f'{_IMPORTS}tag = "{self.digit()}"\n{seed}{SCRIPTS[kind]}\nrecord("x", str(x))\n'
         self.put(f"lessons_compute/trees/{name}.py", f"from lessonpress import record\n{code}")
 
@@ -186,7 +228,7 @@ class Author:
 
     def output(self):
         """Deletes something that a script made."""
-        self._delete(self.rng.choice([*UNTRACKED[2:], "inbox"]))
+        self._delete(self.rng.choice([*MADE, "inbox"]))
 
     def image(self):
         self.put("content/trees/picture.svg", _IMAGE.format(self.digit()))
@@ -223,18 +265,9 @@ class Author:
         files = sorted(p for p in (self.root / ".lessonpress").glob("*/**/*") if p.is_file())
         self.rng.choice(files).write_bytes(b"damaged")
 
-    def _clear_up(self):
-        """A file that no script writes any more is the author's, to keep as data or to delete."""
-        kinds = set(self.lessons.values())
-        for file, needed in (("m.txt", NEEDS["reader"]), ("r.txt", NEEDS["last"])):
-            if not needed <= kinds:
-                self._delete(file)
-        if "parts" not in kinds:
-            self._delete("parts")
-
     def _delete(self, path):
         file = self.root / path
-        shutil.rmtree(file) if file.is_dir() else file.unlink(missing_ok=True)
+        shutil.rmtree(file) if file.is_dir(follow_symlinks=False) else file.unlink(missing_ok=True)
 
 
 EDITS = [
