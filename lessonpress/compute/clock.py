@@ -38,7 +38,7 @@ def clock_use(sources: Sequence[str], queries: Sequence[str] = ()) -> int:
     try:
         code = _Code([ast.parse(_without_magics(source)) for source in sources])
         return max(uses + list(code.uses()))
-    except (SyntaxError, ValueError, RecursionError):
+    except SyntaxError, ValueError, RecursionError:
         asks = re.search(r"\b(now|utcnow|today|time|strftime|localtime)\(", "\n".join(sources))
         return TIME_OF_DAY if asks else max(uses)
 

@@ -26,6 +26,6 @@ def committed(root: Path, names: Collection[str]) -> set[str]:
 def _tracked(top: Path) -> set[str] | None:
     try:
         done = subprocess.run(["git", "ls-files", "-z"], cwd=top, capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError):
+    except OSError, subprocess.CalledProcessError:
         return None
     return set(os.fsdecode(done.stdout).split("\0"))

@@ -10,6 +10,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+lazy import shutil
 
 from msgspec import Struct
 
@@ -18,11 +19,13 @@ from lessonpress.cache.tables import read_table, write_table
 from lessonpress.compute.listener import Listener
 from lessonpress.compute.products import Found, Product, Products
 from lessonpress.compute.store import is_occupied
-from lessonpress.compute.writes import Writes
 from lessonpress.problems import listed
-from lessonpress.script.watch.journal import read_journal
 from lessonpress.script.watch.stamps import FOLDER, entries, text_digest
 from lessonpress.script.watch.territory import Territory
+lazy from lessonpress.compute.committed import committed
+lazy from lessonpress.compute.writes import Writes
+lazy from lessonpress.script.watch.journal import read_journal
+lazy from lessonpress.write.aside import SET_ASIDE, set_aside
 
 HELD = f"{CACHE}/held"
 _LAST_WRITE = 1  # seconds after a killed build was last heard of; a later one is the author's
@@ -94,8 +97,6 @@ class Holding:
         """No script may be running. Gives the files that went back, as their scripts failed."""
         if self._ledger == Ledger() and not self._folder.exists():
             return {}
-        from lessonpress.write.aside import SET_ASIDE
-
         back, unmade = {}, dict[str, list[str]]()
         aside = next(f for n in count(1) if not (self._root / (f := f"{SET_ASIDE}/{n}")).exists())
         with suppress(OSError):  # what cannot be moved stays held
@@ -120,8 +121,6 @@ class Holding:
         standing = self._products.standing() if names else {}
         if not (names := names & standing.keys()):
             return set()
-        from lessonpress.compute.committed import committed
-
         files = {name for name in names if standing[name].state != FOLDER}
         # What is in a database's log may be the author's.
         logged = {n for n in files if f"{n}-wal" not in standing and self._has(f"{n}-wal")}
@@ -141,8 +140,6 @@ class Holding:
         return names
 
     def _take_out(self, name: str, product: Product) -> None:
-        import shutil
-
         if product.state == FOLDER:
             with suppress(OSError):  # it stays if anything is left in it
                 (self._root / name).rmdir()
@@ -151,8 +148,6 @@ class Holding:
             shutil.move(self._root / name, self._place(name))
 
     def _copy_aside(self, products: dict[str, Product]) -> None:
-        from lessonpress.write.aside import set_aside
-
         for top in {Path(name).anchor for name in products}:
             names = sorted(name for name in products if Path(name).anchor == top)
             folder = set_aside(list(map(_inside, names)), self._root / top, self._root)
@@ -160,8 +155,6 @@ class Holding:
             self._listener.said(min(products[names[0]].makers), message)
 
     def _move(self, name: str, target: Path) -> bool:
-        import shutil
-
         if self._ledger.held[name].state == FOLDER:
             target.mkdir(parents=True, exist_ok=True)
         elif os.path.lexists(self._place(name)):

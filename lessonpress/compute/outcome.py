@@ -88,5 +88,5 @@ def journal_of(job: Job, root: Path) -> Lines:
 def answer_of(job: Job, ended: Ended, root: Path) -> Answer:
     try:
         return msgpack.decode((root / job.folder / messages.ANSWER).read_bytes(), type=Answer)
-    except (OSError, DecodeError):
+    except OSError, DecodeError:
         return Answer(None, [], (fault(job, ended, root),))

@@ -2,11 +2,11 @@
 
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from rich.progress import Progress as Display
-    from rich.progress import TaskID
+lazy from rich import progress
+lazy from rich.console import Console
+lazy from rich.progress import Progress as Display
+lazy from rich.progress import TaskID
 
 
 class Progress:
@@ -63,10 +63,7 @@ class Progress:
                 print(text, file=sys.stderr, flush=True)
 
 
-def _start_display() -> "Display":
-    from rich import progress
-    from rich.console import Console
-
+def _start_display() -> Display:
     display = progress.Progress(
         progress.SpinnerColumn(),
         progress.TextColumn("{task.description}", markup=False),

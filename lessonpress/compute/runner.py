@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from lessonpress.cache.blobs import Shelf
 from lessonpress.compute.environment import script_environment, search_path
@@ -17,9 +17,7 @@ from lessonpress.compute.store import BLOBS, Entry, Store
 from lessonpress.problems import Problem
 from lessonpress.results import Run, Script
 from lessonpress.script.watch.territory import Territory
-
-if TYPE_CHECKING:
-    from lessonpress.compute.schedule import Schedule
+lazy from lessonpress.compute.schedule import Schedule
 
 _NEVER_SETTLES = "this script's result never settles: after every run, {}"
 _CIRCLE = "look for scripts that each read a file which the other writes"
@@ -185,8 +183,6 @@ class Runner:
         return Survey(territory, script_environment(), self._store.digests, self._store.used)
 
     @cached_property
-    def _schedule(self) -> "Schedule":
-        from lessonpress.compute.schedule import Schedule
-
+    def _schedule(self) -> Schedule:
         limits, files = (self._jobs, self._time_limit), (self._products, self._holding)
         return Schedule(self.root, *limits, self._store, *files, self._listener, self._survey)

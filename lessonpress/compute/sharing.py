@@ -10,6 +10,8 @@ from lessonpress.compute.facts import Fact, Survey
 from lessonpress.compute.store import AUTHORS, Entry
 from lessonpress.problems import Problem
 from lessonpress.script.watch.stamps import ABSENT, FOLDER
+lazy from lessonpress.compute.reasons import why
+lazy from lessonpress.compute.wants import numbered_lines
 
 _HINT = "give each script a file name of its own"
 _NOT_MADE = "have each script change a copy; or, if scripts made the file, delete it once"
@@ -69,8 +71,6 @@ class Sharing:
             if name not in in_flux and all(
                 now != writer.writes[name] for writer in self._writers[name].values()
             ):
-                from lessonpress.compute.reasons import why
-
                 return why(Fact("file", name, left), now)
         return ""
 
@@ -118,8 +118,6 @@ def _showing(root: Path, name: str) -> Iterator[str]:
 
 def _problem(root: Path, script: str, name: str, message: str, hint: str) -> Problem:
     """At the first line that names the file."""
-    from lessonpress.compute.wants import numbered_lines
-
     word = os.path.basename(name)
     places = ((cell, line) for cell, line, text in numbered_lines(root / script) if word in text)
     cell, line = next(places, (0, 1))

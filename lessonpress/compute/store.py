@@ -6,9 +6,11 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+lazy import shutil
 
 from msgspec import Struct
 from msgspec.structs import replace
+lazy import psutil
 
 from lessonpress.cache.blobs import CACHE, Blob
 from lessonpress.cache.lock import locked
@@ -18,6 +20,7 @@ from lessonpress.compute.facts import OVERWRITTEN, Fact, Survey
 from lessonpress.digests import Digests
 from lessonpress.problems import Problem
 from lessonpress.results import Glimpses, Run, Touches
+lazy from lessonpress.compute.reasons import why
 
 RUNS = f"{CACHE}/runs"
 BLOBS = f"{RUNS}/blobs"
@@ -61,8 +64,6 @@ class Entry(Struct, frozen=True):
         for fact in self.facts:
             now = survey.state(fact.kind, fact.name, self.imports)
             if now != fact.state and (own_writes or fact.state != OVERWRITTEN):
-                from lessonpress.compute.reasons import why
-
                 return why(fact, now)
         return ""
 
@@ -147,8 +148,6 @@ def is_occupied(path: Path) -> bool:
         return False
     if sys.platform == "linux":  # spares each build beside a preview the import of psutil
         return os.path.exists(f"/proc/{pid}")
-    import psutil
-
     return psutil.pid_exists(int(pid))
 
 
@@ -156,6 +155,4 @@ def _remove(path: Path) -> None:
     try:
         path.rmdir() if path.is_dir() else path.unlink()
     except OSError:
-        import shutil
-
         shutil.rmtree(path, ignore_errors=True)

@@ -12,6 +12,8 @@ from msgspec import Struct
 
 from lessonpress.problems import Failed
 from lessonpress.results import Script
+lazy from lessonpress.cells.notebook import notebook_cells
+lazy from lessonpress.cells.source import code_cells, numbered_code
 
 # Each library, in the order of loading, with those that it imports in any case.
 _LIBRARIES = {
@@ -65,10 +67,8 @@ def source_text(file: Path) -> str:
         data = file.read_bytes()
         if file.suffix.lower() != ".ipynb":
             return data.decode("utf-8-sig", "replace")
-        from lessonpress.cells.source import code_cells
-
         return "\n".join(cell.source for cell in code_cells(file.name, data))
-    except (OSError, Failed):
+    except OSError, Failed:
         return ""
 
 
@@ -76,9 +76,6 @@ def numbered_lines(file: Path) -> Iterator[tuple[int, int, str]]:
     """Each line of code, after its cell (0 in a script) and its number there."""
     cells = [(0, source_text(file))]
     if file.suffix.lower() == ".ipynb" and cells[0][1]:
-        from lessonpress.cells.notebook import notebook_cells
-        from lessonpress.cells.source import numbered_code
-
         code = numbered_code(notebook_cells(file.name, file.read_bytes()))
         cells = [(number, cell.source) for number, cell in code]
     for cell, text in cells:

@@ -31,7 +31,7 @@ def written_by(text: str) -> Written | None:
                 if word in _ENDS:
                     written += _written(words)
                 words = [] if word in _ENDS else [*words, word]
-    except (ValueError, IndexError):
+    except ValueError, IndexError:
         return None
     return None if "`" in text or any(_EXPANDED.search(path) for path, _ in written) else written
 

@@ -149,9 +149,7 @@ class Files:
             if probing and signature(path)[0] == FOLDER:
                 return not above and os.path.islink(path)  # on the way to somewhere else
             preloading = not self._journal.path
-            # A Python that was moved after it was built keeps its time zones at the old place.
-            system = path.startswith(_SYSTEM) or "/share/zoneinfo/" in path
-            routine = probing or preloading or system or owner == "matplotlib"
+            routine = probing or preloading or path.startswith(_SYSTEM) or owner == "matplotlib"
             if not routine or isinstance(target, int) or not os.path.isabs(target):
                 self._journal.note("outside", name)
         elif not (modules & _QUOTERS or is_being_reimported()):

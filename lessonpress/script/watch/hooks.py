@@ -73,7 +73,7 @@ class Watcher:
         self._thread.noting = True
         try:
             return note(*arguments)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             pass  # not a path; the call itself is about to say so
         except OSError:
             self.journal.note("unseen", "reads from a folder that has been removed")

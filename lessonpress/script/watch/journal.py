@@ -102,5 +102,5 @@ def read_journal(path: str) -> Lines:
         with open(path, "rb") as file:
             lines = json.loads(os.fsdecode(b"[%b]" % b",".join(file)))
         return [(kind, name, stamp) for kind, name, stamp in lines]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return []

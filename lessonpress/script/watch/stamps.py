@@ -23,7 +23,7 @@ def signature(path: str) -> tuple[str, bool]:
         status = os.stat(path)
     except PermissionError:
         return UNREADABLE, True
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return ABSENT, True
     if not stat.S_ISREG(status.st_mode):
         return FOLDER if stat.S_ISDIR(status.st_mode) else SPECIAL, True
@@ -55,7 +55,7 @@ def entries(folder: str) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as found:
             return sorted(found, key=lambda entry: entry.name)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return []
 
 
