@@ -11,9 +11,8 @@ from lessonpress.notes import Notes
 from lessonpress.parse.guards import CODE_SPAN
 lazy from lessonpress.cells.options import heading, is_option
 
-_ANY = re.compile(
-    r"instructor|\bpro(?![a-z])|teacher|paid|premium|private|BEGIN SOL", re.IGNORECASE
-)
+_WORDS = ("instructor", "teacher", "paid", "premium", "private", "begin sol")
+_PRO = re.compile(r"pro(?<!\wpro)(?![a-z])")
 _NAME = r"(?:instructors?|pro)"
 # The title of a box. `Pro tip`, `Ask your instructor` and any title in quotes are only titles.
 _TITLE = re.compile(
@@ -42,7 +41,7 @@ _FENCE_NAME = re.compile(r"\W*(?:instructors?\b|pro\})", re.IGNORECASE)
 def check_lookalikes(text: str, tokens: Sequence[Token], notes: Notes) -> None:
     if "#|" in text or "# |" in text:
         _check_options(tokens, notes)
-    if not _ANY.search(text):
+    if not _mentions_audience(text):
         return
     opened: list[str] = []
     for token in tokens:
@@ -60,6 +59,12 @@ def check_lookalikes(text: str, tokens: Sequence[Token], notes: Notes) -> None:
                 )
 
 
+def _mentions_audience(text: str) -> bool:
+    """One pattern for all of these would take a tenth of a build."""
+    text = text.lower()
+    return any(word in text for word in _WORDS) or bool(_PRO.search(text))
+
+
 def _lookalikes(token: Token) -> Iterator[tuple[int, str, str]]:
     """The line, what is written there, and what to do if it is meant as it stands."""
     first = token.map[0] + 1 if token.map else 0
@@ -71,7 +76,7 @@ def _lookalikes(token: Token) -> Iterator[tuple[int, str, str]]:
             yield first, f"::: {token.content}", "if it is only a title, put it in quotes"
     elif token.type == "fence" and _FENCE_NAME.match(token.info):
         yield first, token.markup + token.info, "a fence takes the name of a language"
-    elif token.type in ("inline", "html_block") and first and _ANY.search(token.content):
+    elif token.type in ("inline", "html_block") and first and _mentions_audience(token.content):
         for line, written in enumerate(CODE_SPAN.sub("", token.content).split("\n"), first):
             if len(written) < 500 and "::" not in written and _OPENER.search(written):
                 yield line, written, "to mention it, put it in `backticks`"
