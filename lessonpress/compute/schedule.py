@@ -46,7 +46,6 @@ class Task:
     tries: int = 0
     place: int = 0  # among the lessons
     after: set[str] = field(default_factory=set)  # the scripts whose files it may read
-    shared: set[str] = field(default_factory=set)  # files that scripts are taking turns with
     cleared: set[str] = field(default_factory=set)  # others' files that it must run without
 
     def rank(self) -> tuple[int, int, float]:
@@ -112,7 +111,7 @@ class Schedule:
         self._parents.look_again()
         task = self._waiting[script.path] = self._task(script, reason)
         task.place, task.after = order.index(script.path), self._suppliers(script.path, order)
-        task.shared, task.cleared = set(turns), {name for name in turns if turns[name]}
+        task.cleared = {name for name in turns if turns[name]}
         task.alone |= bool(turns)
         self._listener.queued(script.path)
 
@@ -279,7 +278,7 @@ class Schedule:
             else {}
         )
         hedges = {
-            n: was or n in task.shared or tried.get(n, False) for n, was in entry.hedges.items()
+            n: was or n in task.cleared or tried.get(n, False) for n, was in entry.hedges.items()
         }
         self._last[entry.script] = entry = replace(entry, hedges=hedges)
         return entry

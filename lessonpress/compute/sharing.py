@@ -40,7 +40,7 @@ class Sharing:
             for name, tried in entry.hedges.items():
                 # In a clean checkout it runs before the file is there, and might make it itself.
                 team = sorted({path, *self._writers.get(name, ())}, key=self._place.__getitem__)
-                if not tried and path != team[-1] and path not in due:
+                if not tried and path == team[0] != team[-1] and path not in due:
                     yield name, team
 
     def _is_chain(self, name: str) -> bool:

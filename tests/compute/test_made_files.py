@@ -138,3 +138,22 @@ def test_a_download_of_a_file_that_the_script_changes_is_refused(project, code):
     front = "title: One\ndownload: true\nshare: [data]"
     project.lesson("Text.", f'data = "lessons_compute/data"\n{code}', front=front)
     assert "but the script changes it" in project.fails()
+
+
+def test_a_fallback_passes_to_the_next_lesson_when_its_maker_goes(lab):
+    for name, delay in (("a", 0), ("b", 0.5), ("c", 0)):
+        code = f"""
+        import os, pathlib, time
+        time.sleep({delay} * os.path.exists("slow"))
+        if not os.path.exists("m.txt"):
+            time.sleep(0.2)  # so that the first two both make it
+            pathlib.Path("m.txt").write_text("{name}")
+        record("x", pathlib.Path("m.txt").read_text())
+        """
+        lab.script(code, name)
+    lab.run()
+    assert [lab.value(name) for name in "abc"] == ["a", "a", "a"]
+    (lab.root / lab.scripts.pop("a").path).unlink()
+    lab.write("slow", "")
+    lab.run()
+    assert [lab.value(name) for name in "bc"] == ["b", "b"]
