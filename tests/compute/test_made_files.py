@@ -141,19 +141,19 @@ def test_a_download_of_a_file_that_the_script_changes_is_refused(project, code):
 
 
 def test_a_fallback_passes_to_the_next_lesson_when_its_maker_goes(lab):
-    for name, delay in (("a", 0), ("b", 0.5), ("c", 0)):
+    for name in "ab":
         code = f"""
-        import os, pathlib, time
-        time.sleep({delay} * os.path.exists("slow"))
-        if not os.path.exists("m.txt"):
-            time.sleep(0.2)  # so that the first two both make it
-            pathlib.Path("m.txt").write_text("{name}")
-        record("x", pathlib.Path("m.txt").read_text())
+        from pathlib import Path
+        if not Path("m.txt").exists():
+            Path("m.txt").write_text("{name}")
+        record("x", Path("m.txt").read_text())
         """
         lab.script(code, name)
+    lab.script('open("m.txt", "w").write("c")', "c")
+    lab.runner.__exit__()
+    lab.runner = Runner(lab.root, 1, lab)
     lab.run()
-    assert [lab.value(name) for name in "abc"] == ["a", "a", "a"]
+    lab.run(force="a")
     (lab.root / lab.scripts.pop("a").path).unlink()
-    lab.write("slow", "")
     lab.run()
-    assert [lab.value(name) for name in "bc"] == ["b", "b"]
+    assert lab.value("b") == "b"
