@@ -233,6 +233,8 @@ class Schedule:
         others += [(one.held, self._writes(one)) for one in running]
         if name := _clash(writes, others, result):
             task.alone, task.reason = True, f"another script wrote {name} while it ran"
+        if name or result.moved:  # a disturbed run does not show what the script can do without
+            self._last[path] = replace(entry, hedges={})
         if name or self._is_owed(started, writes, entry):
             self._waiting[path] = task
             return None
