@@ -1,5 +1,6 @@
 """`save_fig`: one draw, two themes."""
 
+import inspect
 import re
 from xml.etree import ElementTree
 
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.project import Project
 
+from lessonpress import save_fig
 from lessonpress.script.figures import colours
 
 SCRIPT = """
@@ -210,3 +212,7 @@ def test_a_key_that_would_contradict_its_marks_stays_on_light_paper(project, plo
     project.build()
     light, dark = (re.findall('="(#[0-9a-f]{6})"', svg(project, "a", t)) for t in ("light", "dark"))
     assert (dark == [colours.PAPER[0], *light]) == is_backed
+
+
+def test_editors_can_read_the_signature():
+    assert list(inspect.signature(save_fig).parameters) == ["name", "plot", "figsize"]

@@ -2,19 +2,17 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
 
 from lessonpress.problems import Mistake
 from lessonpress.script import session
 from lessonpress.script.figures.finished import figure_of, is_blank, shelved
 from lessonpress.script.figures.style import SIZE, STYLE
 from lessonpress.script.watch.callers import is_being_reimported
-
-if TYPE_CHECKING:
-    import matplotlib.axes
-    import matplotlib.figure
 
 NAME = re.compile(r"\w[\w-]{0,79}")
 _MOST_STEPS = 7
@@ -23,7 +21,7 @@ OURS = "save_fig"
 
 def save_fig(
     name: str,
-    plot: Callable[[matplotlib.axes.Axes], object] | matplotlib.figure.Figure | Any,
+    plot: Callable[[Axes], object] | Figure | Any,
     figsize: tuple[float, float] | None = None,
 ) -> None:
     """Make a figure for `::: figure name`: `plot(ax)` draws it, or `plot` is a finished Figure."""
@@ -65,7 +63,7 @@ def _check_name(name: object) -> None:
         raise Mistake(f'"{name}" cannot name a figure', hint)
 
 
-def _figure_from(plot: Any, size: tuple[float, float] | None) -> matplotlib.figure.Figure:
+def _figure_from(plot: Any, size: tuple[float, float] | None) -> Figure:
     import matplotlib.pyplot as plt
 
     figure = figure_of(next(getattr(plot, "flat", iter([plot])), None))  # df.hist() gives an array
@@ -103,7 +101,7 @@ def _figure_from(plot: Any, size: tuple[float, float] | None) -> matplotlib.figu
     return figure
 
 
-def _narrowed(figure: matplotlib.figure.Figure, drawn_width: int) -> bool:
+def _narrowed(figure: Figure, drawn_width: int) -> bool:
     """Make room for long labels or an outside legend, which would otherwise shrink all the text."""
     width = figure.get_figwidth()
     excess = drawn_width / 96 - max(width, SIZE[0])
