@@ -153,7 +153,7 @@ def test_a_fallback_passes_to_the_next_lesson_when_its_maker_goes(lab):
     lab.runner.__exit__()
     lab.runner = Runner(lab.root, 1, lab)
     lab.run()
-    lab.run(force="a")
+    lab.run(force=["a"])
     (lab.root / lab.scripts.pop("a").path).unlink()
     lab.run()
     assert lab.value("b") == "b"

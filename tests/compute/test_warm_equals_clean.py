@@ -84,4 +84,6 @@ def test_random_edits(folders, monkeypatch, record_property, seed):
     if isinstance(found, dict):
         again, started = build(warm, 2)
         assert again == found, history
-        assert all("cannot be seen" in reason for reason in started), history
+        shells = [f"/{name}.py: " for name, kind in author.lessons.items() if kind == "shell"]
+        for reason in started:  # only a command runs in every build
+            assert "cannot be seen" in reason and any(one in reason for one in shells), history

@@ -58,6 +58,7 @@ def test_nothing_moves_when_the_script_is_late(reader, sample):
     expect(page.get_by_label("I have finished")).to_be_checked()
     for path in ("trees/", "trees/one/"):
         assert late_script_shift(page, reader.address(sample.site) + path) < 0.02, path
+        assert layout_shift(page) < 0.02, path
 
 
 def test_a_lesson_loads_at_most_30_kb_of_css_and_javascript(reader, sample):
