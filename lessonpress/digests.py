@@ -59,6 +59,7 @@ def _of_this_engine(kind: str) -> str:
     return f"{kind} {engine_stamp().decode()}"
 
 
+# Passing a lazy name would import it; these wait until a digest has to be made.
 def _notebook_digest(path: str) -> str:
     return code_digest(path)
 

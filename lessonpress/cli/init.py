@@ -1,9 +1,9 @@
 """`lessonpress init`"""
 
+import sys
 from pathlib import Path
 lazy import shlex
 lazy import subprocess
-lazy import sys
 
 import click
 

@@ -5,8 +5,6 @@ from contextlib import suppress
 
 lazy from rich import progress
 lazy from rich.console import Console
-lazy from rich.progress import Progress as Display
-lazy from rich.progress import TaskID
 
 
 class Progress:
@@ -14,8 +12,8 @@ class Progress:
 
     def __init__(self, live: bool = True) -> None:
         self._live = live and sys.stderr.isatty()
-        self._display: Display | None = None
-        self._rows: dict[str, TaskID] = {}
+        self._display: progress.Progress | None = None
+        self._rows: dict[str, progress.TaskID] = {}
         self._reasons: dict[str, str] = {}
         self._queued = self._finished = 0
 
@@ -63,7 +61,7 @@ class Progress:
                 print(text, file=sys.stderr, flush=True)
 
 
-def _start_display() -> Display:
+def _start_display() -> progress.Progress:
     display = progress.Progress(
         progress.SpinnerColumn(),
         progress.TextColumn("{task.description}", markup=False),

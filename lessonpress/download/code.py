@@ -123,6 +123,7 @@ def _code_job(
     )
 
 
+# Passing a lazy name would import it; these wait until a job is not remembered.
 def _place(job: PlacingJob, shelf: Shelf) -> Placement:
     return place_cells(job, shelf)
 

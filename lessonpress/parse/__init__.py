@@ -1,6 +1,6 @@
 """Parse: settings and Markdown become checked data. No script has run yet.
 
-The steps import their libraries inside, so a build that remembers them all loads none.
+The steps' libraries are lazy imports, so a build that remembers them all loads none.
 """
 
 from msgspec import Struct

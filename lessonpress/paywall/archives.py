@@ -3,10 +3,10 @@
 import re
 import tarfile
 import zipfile
+from binascii import a2b_base64
 from collections.abc import Iterator
 from importlib import import_module
 from io import BytesIO
-lazy from binascii import a2b_base64
 
 _LARGEST = 50_000_000  # bytes read of each file inside
 _DEEPEST = 5  # archives inside each other; one can hold itself

@@ -57,11 +57,9 @@ class Crowds(Shapes):
         probes = self._placed(shifts) if are_markers else np.concatenate([*map(place, some)])
         backdrops = self.painter.beneath(probes)
         rims = edges if max(widths, default=1) else ()
-        hatches = hatchcolors
-        if not gc.get_hatch():
-            hatches = ()
-        elif not len(hatches):
-            hatches = [hatch_colour(gc)]
+        hatches: Any = ()
+        if gc.get_hatch():
+            hatches = hatchcolors if len(hatchcolors) else [hatch_colour(gc)]
         light = _in_step([faces, rims, hatches], count)
         dark = self._dark_rows(light, backdrops, rimmed=are_markers and count <= DENSE)
         is_area = not are_markers and bool(light[:, 0, 3].any())

@@ -66,13 +66,13 @@ class Watcher:
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
         self.quietly(self._modules.sought, name, path)
 
-    def quietly(self, note: _Call, *arguments: Any) -> Any:
+    def quietly(self, note: _Call, *arguments: Any) -> None:
         """Taking a note looks at files too, which must not be noted in turn."""
         if getattr(self._thread, "noting", False):
-            return None
+            return
         self._thread.noting = True
         try:
-            return note(*arguments)
+            note(*arguments)
         except TypeError, ValueError:
             pass  # not a path; the call itself is about to say so
         except OSError:
