@@ -1,8 +1,8 @@
 """Lessonpress: lessons whose numbers, figures and trees come from the author's Python."""
 
 # Lazy, so that the engine never loads what only scripts need.
-lazy from lessonpress.script.figures import save_fig
-lazy from lessonpress.script.recording import record
-lazy from lessonpress.script.trees import record_tree
+lazy from lessonpress.runtime.figures import save_fig
+lazy from lessonpress.runtime.recording import record
+lazy from lessonpress.runtime.trees import record_tree
 
 __all__ = ["record", "record_tree", "save_fig"]

@@ -6,21 +6,22 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from lessonpress.cache.blobs import CACHE, Damaged, Shelf
+from lessonpress.cache.blobs import CACHE, BlobStore, Damaged
 from lessonpress.cache.memo import Memo
-from lessonpress.check import check
-from lessonpress.compute import Runner
-from lessonpress.cut import cut
-from lessonpress.download.code import DownloadCode, download_code
-from lessonpress.load import Project, load
-from lessonpress.outputs import Edition, Output
-from lessonpress.parse import parse
+from lessonpress.model.lessons import Resolved
+from lessonpress.model.outputs import Edition, Output
+from lessonpress.model.problems import Failed, Problem
 from lessonpress.paywall import open_vault, refuse_lockout, remember_slots, seal_outputs, stray_keys
-from lessonpress.problems import Failed, Problem
 from lessonpress.proofread.moved import moved_sentences
-from lessonpress.render import render
-from lessonpress.resolve import Resolved, resolve
-from lessonpress.write import Written, write
+from lessonpress.stages.check import check
+from lessonpress.stages.compute import Runner
+from lessonpress.stages.cut import cut
+from lessonpress.stages.downloads import download_code
+from lessonpress.stages.load import Project, load
+from lessonpress.stages.parse import parse
+from lessonpress.stages.render import render
+from lessonpress.stages.resolve import resolve
+from lessonpress.stages.write import Written, write
 
 EVERY_LESSON = "*"
 
@@ -58,7 +59,7 @@ def build(request: Request, memo: Memo, runner: Runner, report: Report) -> Built
 
 
 def build_and[T](
-    inspect: Callable[[Resolved, Shelf], T],
+    inspect: Callable[[Resolved, BlobStore], T],
     request: Request,
     memo: Memo,
     runner: Runner,
@@ -68,7 +69,7 @@ def build_and[T](
 
     def work() -> tuple[Built, T]:
         built = _stages(request, memo, runner, report)
-        return built, inspect(built.resolved, memo.shelf)
+        return built, inspect(built.resolved, memo.blobs)
 
     return in_session(memo, work)
 
@@ -98,19 +99,18 @@ def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Bui
         # On the idle core: pages that need no script get made, and the rest get rehearsed.
         with memo.rehearsal():
             early = resolve(parsed, runner.so_far(parsed.scripts), memo)
-            render(cut(early, edition, memo), DownloadCode(), project.templates, selling, memo)
+            render(cut(early, {}, edition, memo), project.templates, selling, memo)
     runs = runner.run(parsed.scripts, skip=parsed.held_back)
     resolved = resolve(parsed, runs, memo)
-    code = download_code(resolved, project.scripts, runner.trial_seconds, memo)
-    sections = cut(resolved, edition, memo)
-    rendered = render(sections, code, project.templates, selling, memo)
+    code, unshared = download_code(resolved, project.scripts, runner.trial_seconds, memo)
+    rendered = render(cut(resolved, code, edition, memo), project.templates, selling, memo)
     unsound = check(resolved, rendered, memo) + stray_keys(
         rendered.outputs, project, edition, vault, memo
     )
-    if problems := (*parsed.problems, *resolved.problems, *rendered.problems, *unsound):
+    if problems := (*parsed.problems, *resolved.problems, *unshared, *rendered.problems, *unsound):
         raise Unsound(problems, Built(resolved, rendered.outputs))
-    free = [output for output in rendered.outputs if not output.paid]
-    paid = [output for output in rendered.outputs if output.paid]
+    free = [output for output in rendered.outputs if not output.product]
+    paid = [output for output in rendered.outputs if output.product]
     sealed = seal_outputs(vault, paid, memo) if vault else []
     outputs = (*free, *sealed)
     for_buyers = edition == "public" and not request.free_only

@@ -1,7 +1,7 @@
 """Every `::: block`, in one table. Each has a file beside this one."""
 
 from lessonpress.blocks import boxes, cell, exercise, figure, quiz, sections, slider, table, tree
-from lessonpress.blocks.kind import Block
+from lessonpress.blocks.block import Block
 
 BLOCKS: dict[str, Block] = {
     "figure": Block(
@@ -29,6 +29,7 @@ BLOCKS: dict[str, Block] = {
         flags=("nocode", "nooutput", "fold"),
         shape=cell.shape,
         resolve=cell.resolve,
+        assets=("cells.css",),
         anchored=True,
     ),
     "tree": Block(
@@ -39,6 +40,14 @@ BLOCKS: dict[str, Block] = {
         flags=("trace", "whole", "noplot"),
         shape=tree.shape,
         resolve=tree.resolve,
+        assets=(
+            "tree-cards.css",
+            "tree-edges.css",
+            "tree-outline.css",
+            "tree.css",
+            "tree-trace.js",
+            "tree.js",
+        ),
         anchored=True,
     ),
     "slider": Block(
@@ -48,16 +57,21 @@ BLOCKS: dict[str, Block] = {
         options=("by", "label", "format", "start"),
         shape=slider.shape,
         resolve=slider.resolve,
+        assets=("slider.css", "slider.js"),
         anchored=True,
     ),
-    "example": Block(boxes.render, "title", numbered=True, anchored=True),
+    "example": Block(boxes.render, "title", assets=("boxes.css",), numbered=True, anchored=True),
     "definition": Block(boxes.render, "title", needs="a term", anchored=True),
     "note": Block(boxes.render, "title"),
     "tip": Block(boxes.render, "title"),
     "warning": Block(boxes.render, "title"),
     "mistake": Block(boxes.render, "title"),
     "quiz": Block(
-        quiz.render, options=("answer", "tolerance"), shape=quiz.shape, resolve=quiz.resolve
+        quiz.render,
+        options=("answer", "tolerance"),
+        shape=quiz.shape,
+        resolve=quiz.resolve,
+        assets=("quiz.css", "quiz-numbers.js", "quiz.js"),
     ),
     "exercise": Block(
         exercise.render,

@@ -4,11 +4,11 @@ import math
 from collections.abc import Collection
 from typing import Any
 
-from lessonpress.document import Node
-from lessonpress.expressions.picks import find_label
-from lessonpress.markup.placeholders import PLACEHOLDER
-from lessonpress.problems import Mistake, listed, nearest
-from lessonpress.scope import Scope
+from lessonpress.model.document import Node
+from lessonpress.model.problems import Mistake, listed, nearest
+from lessonpress.syntax.expressions.picks import find_label
+from lessonpress.syntax.markup.placeholders import PLACEHOLDER
+from lessonpress.syntax.scope import Scope
 
 LARGEST = 2**53  # a browser holds no larger whole number exactly
 

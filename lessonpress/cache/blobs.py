@@ -39,7 +39,7 @@ def replace_file(path: Path, data: bytes) -> None:
     scratch.replace(path)
 
 
-class Shelf:
+class BlobStore:
     """Reads any blob of a project, and puts new ones in one existing folder."""
 
     def __init__(self, root: Path, folder: str) -> None:

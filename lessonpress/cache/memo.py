@@ -15,10 +15,10 @@ lazy from multiprocessing.pool import ThreadPool
 
 from msgspec import Struct, msgpack
 
-from lessonpress.cache.blobs import CACHE, Damaged, Shelf
+from lessonpress.cache.blobs import CACHE, BlobStore, Damaged
 from lessonpress.cache.engine import engine_stamp
+from lessonpress.cache.functions import answers_in
 from lessonpress.cache.lock import locked
-from lessonpress.cache.scraps import scraps_in
 from lessonpress.cache.tables import read_table, write_table
 lazy from lessonpress.cache.workers import spread
 
@@ -37,15 +37,19 @@ class Memo:
     def __init__(self, root: Path, name: str, workers: int = 1) -> None:
         self.root, self.workers = root, workers
         self.folder = root / CACHE / name
-        self.shelf = Shelf(root, f"{CACHE}/{name}/blobs")
+        self.blobs = BlobStore(root, f"{CACHE}/{name}/blobs")
         self._entries: dict[bytes, _Entry] = {}
         self._used: dict[bytes, Any] = {}
         self._used_before: dict[bytes, Any] = {}  # spares a long-lived memo from decoding again
 
     def map[J, R](
-        self, step: Callable[[J, Shelf], R], jobs: Iterable[J], kind: type[R], waits: bool = False
+        self,
+        step: Callable[[J, BlobStore], R],
+        jobs: Iterable[J],
+        kind: type[R],
+        waits: bool = False,
     ) -> list[R]:
-        """`step(job, shelf)` for each job, computed only where it is not remembered.
+        """`step(job, blobs)` for each job, computed only where it is not remembered.
 
         A step that `waits` for other processes takes its jobs side by side, however few they are.
         """
@@ -59,10 +63,10 @@ class Memo:
                 self._used[key] = self._used_before.get(key) or decode(self._entries[key].result)
         return [self._used[key] for key, _ in keyed]
 
-    def call[J, R](self, step: Callable[[J, Shelf], R], job: J, kind: type[R]) -> R:
+    def call[J, R](self, step: Callable[[J, BlobStore], R], job: J, kind: type[R]) -> R:
         return self.map(step, [job], kind)[0]
 
-    def forget[J, R](self, step: Callable[[J, Shelf], R], jobs: Iterable[J]) -> None:
+    def forget[J, R](self, step: Callable[[J, BlobStore], R], jobs: Iterable[J]) -> None:
         for key, _ in _keyed(step, jobs):
             self._entries.pop(key, None)
             self._used.pop(key, None)
@@ -70,8 +74,8 @@ class Memo:
     @contextmanager
     def session(self, whole: bool = True) -> Iterator[None]:
         """One build. What a `whole` one did not use is forgotten afterwards."""
-        (self.root / self.shelf.folder).mkdir(parents=True, exist_ok=True)
-        with locked(self.folder / "lock"), scraps_in(self.folder / "scraps"):
+        (self.root / self.blobs.folder).mkdir(parents=True, exist_ok=True)
+        with locked(self.folder / "lock"), answers_in(self.folder / "functions"):
             stored = read_table(self.folder / "steps", dict[bytes, _Entry]) or {}
             self._entries = dict(stored)
             self._used_before, self._used = self._used, {}
@@ -96,9 +100,9 @@ class Memo:
         self._used = used
 
     def _compute[J, R](
-        self, step: Callable[[J, Shelf], R], jobs: Sequence[J], waits: bool
+        self, step: Callable[[J, BlobStore], R], jobs: Sequence[J], waits: bool
     ) -> Iterable[_Entry]:
-        run = partial(_run, step, self.root, self.shelf.folder)
+        run = partial(_run, step, self.root, self.blobs.folder)
         if waits and len(jobs) > 1:
             with ThreadPool(self.workers) as pool:  # whose threads do not hold up Ctrl-C
                 return pool.map(run, jobs, chunksize=1)
@@ -109,17 +113,17 @@ class Memo:
     def _save(self, entries: dict[bytes, _Entry]) -> None:
         write_table(self.folder / "steps", entries)
         live = {name for entry in entries.values() for name in entry.blobs}
-        blobs = self.root / self.shelf.folder
-        for name in set(os.listdir(blobs)) - live:  # noqa: PTH208 (a Path for each is slow)
-            (blobs / name).unlink()
+        folder = self.root / self.blobs.folder
+        for name in set(os.listdir(folder)) - live:  # noqa: PTH208 (a Path for each is slow)
+            (folder / name).unlink()
 
 
-def _keyed[J, R](step: Callable[[J, Shelf], R], jobs: Iterable[J]) -> list[tuple[bytes, J]]:
+def _keyed[J, R](step: Callable[[J, BlobStore], R], jobs: Iterable[J]) -> list[tuple[bytes, J]]:
     salt = engine_stamp() + f"{step.__module__}.{step.__name__}".encode()
     return [(sha256(salt + msgpack.encode(job)).digest(), job) for job in jobs]
 
 
-def _run[J, R](step: Callable[[J, Shelf], R], root: Path, folder: str, job: J) -> _Entry:
-    shelf = Shelf(root, folder)
-    result = msgpack.encode(step(job, shelf))
-    return _Entry(result, [blob.digest for blob in shelf.added])
+def _run[J, R](step: Callable[[J, BlobStore], R], root: Path, folder: str, job: J) -> _Entry:
+    blobs = BlobStore(root, folder)
+    result = msgpack.encode(step(job, blobs))
+    return _Entry(result, [blob.digest for blob in blobs.added])

@@ -9,10 +9,10 @@ import click
 from lessonpress.cli.press import script_options, show_warnings, workshop
 lazy from lessonpress import pipeline
 lazy from lessonpress.cli.terminal import count, reporter, show_moved
-lazy from lessonpress.load.root import find_root
-lazy from lessonpress.outputs import Edition
-lazy from lessonpress.problems import listed
-lazy from lessonpress.write.destination import destination
+lazy from lessonpress.model.outputs import Edition
+lazy from lessonpress.model.problems import listed
+lazy from lessonpress.stages.load.root import find_root
+lazy from lessonpress.stages.write.destination import destination
 
 _HOW_TO_SELL = "Paid sections are left out. To sell them: lessonpress keys new 100 --out keys.txt"
 

@@ -5,11 +5,11 @@ import click
 from lessonpress.cli.press import script_options, workshop
 lazy from lessonpress import pipeline
 lazy from lessonpress.cli.terminal import Reporter, count, reporter, show_moved
-lazy from lessonpress.load.root import find_root
 lazy from lessonpress.proofread.advice import advise
 lazy from lessonpress.proofread.hosting import hosting_advice
 lazy from lessonpress.proofread.repeat import unrepeatable
 lazy from lessonpress.proofread.silencing import unsilenced
+lazy from lessonpress.stages.load.root import find_root
 
 
 @click.command()
@@ -24,7 +24,7 @@ def check(strict: bool, repeat: bool, free_only: bool, jobs: int, time_limit: fl
         built, advice = pipeline.build_and(advise, request, memo, runner, reporter())
         advice += unsilenced(hosting_advice(built.resolved, built.outputs, memo.root), memo.root)
         if repeat:
-            advice += unsilenced(unrepeatable(built.resolved, runner, memo.shelf), memo.root)
+            advice += unsilenced(unrepeatable(built.resolved, runner, memo.blobs), memo.root)
     show_moved(built.moved)
     Reporter("error" if strict else "warning")(advice)
     found = count(len(advice), "piece") + " of advice" if advice else "no advice"

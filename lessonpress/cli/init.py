@@ -7,7 +7,7 @@ lazy import subprocess
 
 import click
 
-lazy from lessonpress.starter import installed_from, write_project
+lazy from lessonpress.cli.starter import installed_from, write_project
 
 
 @click.command()

@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 
 from lessonpress.cli.terminal import count
-from lessonpress.load.root import find_root
 from lessonpress.paywall import manage, private
 from lessonpress.paywall.entries import open_licences
 from lessonpress.paywall.files import LEDGER, SECRET
@@ -15,6 +14,7 @@ from lessonpress.paywall.keylist import MOST_KEYS
 from lessonpress.paywall.ledger import read_ledger
 from lessonpress.paywall.licence import grouped
 from lessonpress.paywall.secret import VARIABLE
+from lessonpress.stages.load.root import find_root
 
 COMMIT = f"Commit {LEDGER}, .gitattributes and .gitignore."
 DEPLOY = "Build and deploy the site."

@@ -2,8 +2,8 @@
 
 import click
 
-lazy from lessonpress.load.root import find_root
-lazy from lessonpress.starter import write_lesson
+lazy from lessonpress.cli.starter import write_lesson
+lazy from lessonpress.stages.load.root import find_root
 
 
 @click.command()

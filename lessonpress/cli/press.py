@@ -10,12 +10,12 @@ import click
 
 lazy from lessonpress.cache.memo import Memo
 lazy from lessonpress.cli.terminal import Reporter
-lazy from lessonpress.compute import Runner
-lazy from lessonpress.compute.progress import Progress
-lazy from lessonpress.outputs import Edition
+lazy from lessonpress.model.lessons import Resolved
+lazy from lessonpress.model.outputs import Edition
 lazy from lessonpress.pipeline import Unsound
 lazy from lessonpress.proofread.silencing import unsilenced
-lazy from lessonpress.resolve import Resolved
+lazy from lessonpress.stages.compute import Runner
+lazy from lessonpress.stages.compute.progress import Progress
 
 
 def script_options[F: Callable[..., Any]](command: F) -> F:

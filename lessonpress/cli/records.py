@@ -7,9 +7,9 @@ lazy from rich.table import Column, Table
 
 from lessonpress.cli.press import script_options, workshop
 lazy from lessonpress.cli.terminal import count
-lazy from lessonpress.load.root import find_root
 lazy from lessonpress.pipeline import in_session
 lazy from lessonpress.proofread.inventory import Inventory, take_inventory
+lazy from lessonpress.stages.load.root import find_root
 
 _VALUE_WIDTH = 60
 

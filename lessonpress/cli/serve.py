@@ -8,12 +8,12 @@ import click
 
 from lessonpress.cli.press import script_options
 lazy from lessonpress.cli.terminal import Reporter, show_moved
-lazy from lessonpress.load.root import find_root
+lazy from lessonpress.model.problems import Problem
 lazy from lessonpress.preview.loop import preview
 lazy from lessonpress.preview.server import Server
 lazy from lessonpress.preview.status import Status
-lazy from lessonpress.problems import Problem
 lazy from lessonpress.proofread.silencing import unsilenced
+lazy from lessonpress.stages.load.root import find_root
 
 _USUAL_PORTS = range(8000, 8020)
 

@@ -15,10 +15,10 @@ lazy import traceback
 import click
 
 from lessonpress.cache.blobs import Damaged
-from lessonpress.load.root import find_root
-from lessonpress.load.sources import source_lines
-from lessonpress.problems import Failed, Mistake, Problem
+from lessonpress.model.problems import Failed, Mistake, Problem
 from lessonpress.proofread import MOVED_LIST
+from lessonpress.stages.load.root import find_root
+from lessonpress.stages.load.sources import source_lines
 lazy from lessonpress.paywall.finder import Finder
 lazy from lessonpress.paywall.ledger import read_ledger
 

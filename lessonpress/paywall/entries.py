@@ -6,8 +6,9 @@ from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from datetime import date
 
+from lessonpress.model.outputs import PRO
 from lessonpress.paywall.crypto import Sealer, kdf
-from lessonpress.paywall.ledger import PRODUCT, RESTORE, VERSION, damaged
+from lessonpress.paywall.ledger import RESTORE, VERSION, damaged
 from lessonpress.paywall.licence import licence_id
 from lessonpress.paywall.secret import Vault, fingerprint
 
@@ -27,7 +28,7 @@ def batch_lines(vault: Vault, licences: Sequence[str], origin: str) -> list[str]
     for licence in licences:
         key_id = licence_id(vault.ledger.site, licence)
         sealed = b64encode(sealer.seal(key_id, licence.encode())).decode()
-        lines.append(f"key {key_id.hex()} {PRODUCT} {batch} {sealed}")
+        lines.append(f"key {key_id.hex()} {PRO} {batch} {sealed}")
     return lines
 
 

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from lessonpress.load.sources import Source
-from lessonpress.problems import Failed, Problem
+from lessonpress.model.problems import Failed, Problem
+from lessonpress.model.sources import Source
 
 LEDGER = "keys.ledger"
 SECRET = ".lessonpress-secret"

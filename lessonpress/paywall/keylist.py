@@ -8,9 +8,9 @@ from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
+from lessonpress.model.problems import Failed, Problem
 from lessonpress.paywall.files import read_text
 from lessonpress.paywall.licence import SEPARATORS, normalise, passes_check
-from lessonpress.problems import Failed, Problem
 
 MOST_KEYS = 100_000  # in one command; every reader downloads 76 bytes for each
 LONGEST = 128

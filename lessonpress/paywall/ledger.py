@@ -10,11 +10,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from lessonpress.model.outputs import PRO
+from lessonpress.model.problems import Failed, Problem
 from lessonpress.paywall.files import LEDGER, read_text
-from lessonpress.problems import Failed, Problem
 
 VERSION = "1"
-PRODUCT = "pro"
 RESTORE = f"only `lessonpress keys` writes this file; restore it from git (git log -- {LEDGER})"
 
 _ID, _MARK, _SEALED = "([0-9a-f]{32})", "([0-9a-f]{16})", "([A-Za-z0-9+/]{60,}={0,2})"
@@ -119,7 +119,7 @@ class Ledger:
                     f"{RESTORE}; to withdraw a key, use `lessonpress keys revoke`",
                 )
         for key in keys:
-            if key.batch not in self.batches or key.product != PRODUCT:
+            if key.batch not in self.batches or key.product != PRO:
                 raise damaged(key.line, "this key's batch or product is unknown")
         by_id = {key.id: key for key in keys}
         for key_id, number in self.revoked.items():

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from lessonpress.cache.blobs import CACHE, Shelf, replace_file
+from lessonpress.cache.blobs import CACHE, BlobStore, replace_file
 from lessonpress.cache.memo import Memo
-from lessonpress.outputs import Output
+from lessonpress.model.outputs import Output
 from lessonpress.paywall.files import LEDGER
 from lessonpress.paywall.sealing import SLOTS
 from lessonpress.paywall.secret import Vault
@@ -21,7 +21,7 @@ def refuse_lockout(
 ) -> None:
     root = memo.root
 
-    def history(_job: tuple[str, int, int], _shelf: Shelf) -> bool:
+    def history(_job: tuple[str, int, int], _blobs: BlobStore) -> bool:
         assert vault
         compare_with_history(root, vault)
         return True
@@ -39,7 +39,7 @@ def refuse_lockout(
 def remember_slots(sealed: Sequence[Output], memo: Memo) -> None:
     copy = memo.root / LAST_SLOTS
     if _checksum(copy) != _new_checksum(sealed, memo.root):
-        replace_file(copy, memo.shelf.get(sealed[0].blob) if sealed else b"")
+        replace_file(copy, memo.blobs.get(sealed[0].blob) if sealed else b"")
 
 
 def slots_files(root: Path, out: Path | None) -> list[Path]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lessonpress.cache.blobs import CACHE
 from lessonpress.cache.lock import locked
+from lessonpress.model.problems import Failed, Problem
 from lessonpress.paywall import private
 from lessonpress.paywall.entries import batch_lines, open_licences, opening_lines, rotation_line
 from lessonpress.paywall.files import LEDGER, SECRET, append_lines, write_whole
@@ -15,7 +16,6 @@ from lessonpress.paywall.licence import grouped, licence_id, mint, normalise, pa
 from lessonpress.paywall.lockout import slots_files
 from lessonpress.paywall.rollback import compare_with_site
 from lessonpress.paywall.secret import Vault, find_vault, fingerprint, new_secret, save_secrets
-from lessonpress.problems import Failed, Problem
 
 _NO_KEYS = Problem(
     LEDGER, 1, "this project has no keys yet", "run `lessonpress keys new 100 --out keys.txt`"

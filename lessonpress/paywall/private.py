@@ -5,13 +5,14 @@ import re
 from pathlib import Path
 
 from lessonpress.cache.blobs import CACHE
+from lessonpress.model.paths import COMPUTE
+from lessonpress.model.problems import Failed, Problem
 from lessonpress.paywall.files import LEDGER, SECRET, append_lines
 from lessonpress.paywall.git import git
-from lessonpress.problems import Failed, Problem
-from lessonpress.write.marker import MARKER
+from lessonpress.stages.write.marker import MARKER
 
 # What is in these can be published, or is deleted by a build.
-_UNSAFE = {"content", "lessons_compute", "templates", "site", "site-instructor", CACHE}
+_UNSAFE = {"content", COMPUTE, "templates", "site", "site-instructor", CACHE}
 
 
 def prepare_git(root: Path) -> None:

@@ -12,10 +12,9 @@ Numbers are big-endian, "counted" is a length byte and that many bytes, and slot
 import struct
 from hashlib import sha256
 
-from lessonpress.outputs import SEALED
+from lessonpress.model.outputs import PRO, SEALED
 from lessonpress.paywall.crypto import Sealer, kdf, mac
 from lessonpress.paywall.entries import open_licences
-from lessonpress.paywall.ledger import PRODUCT
 from lessonpress.paywall.licence import passes_check
 from lessonpress.paywall.secret import Vault
 
@@ -26,9 +25,9 @@ FILE_HEADER = b"LPF\x01"
 class ContentKey:
     """What every live licence unwraps. It changes with each key that is added or revoked."""
 
-    def __init__(self, site: bytes, secret: bytes, holders: str) -> None:
+    def __init__(self, site: bytes, secret: bytes, product: str, holders: str) -> None:
         self.site = site
-        self.key = kdf(site, secret, f"content {PRODUCT} {holders}")
+        self.key = kdf(site, secret, f"content {product} {holders}")
         self.id = kdf(site, self.key, "kid")[:8]
 
     def seal_file(self, path: str, data: bytes) -> tuple[str, bytes]:
@@ -38,26 +37,26 @@ class ContentKey:
         return f"{SEALED}{self.id.hex()}/{name.hex()}.bin", FILE_HEADER + sealed
 
 
-def make_slots(vault: Vault) -> tuple[bytes, str]:
-    """The slots file, and the digest of the live ids from which the content key is derived."""
+def make_slots(vault: Vault) -> tuple[bytes, dict[str, str]]:
+    """The slots file and, by product, the digest of the live ids that its content key comes from."""
     ledger = vault.ledger
     licences = open_licences(vault)
     live = sorted(licences.keys() - ledger.revoked.keys())
     holders = sha256(bytes.fromhex("".join(live))).hexdigest()
-    content = ContentKey(ledger.site, vault.secret, holders)
+    content = ContentKey(ledger.site, vault.secret, PRO, holders)
 
     # A key of one of these lengths may be right although it fails our check.
     lengths = {len(licence) for licence in licences.values() if not passes_check(licence)}
     parts = [ledger.site, content.id]
     parts.append(struct.pack(">II", len(live), len(ledger.revoked)))
-    parts += [_counted(PRODUCT.encode()), _counted(bytes(sorted(lengths)))]
-    aad = PRODUCT.encode() + content.id
+    parts += [_counted(PRO.encode()), _counted(bytes(sorted(lengths)))]
+    aad = PRO.encode() + content.id
     for key_id in live:
         wrap = kdf(ledger.site, licences[key_id].encode(), "wrap")
         parts += [bytes.fromhex(key_id), Sealer(ledger.site, wrap).seal(aad, content.key)]
     parts += map(bytes.fromhex, sorted(ledger.revoked))
     body = b"".join(parts)
-    return SLOTS_HEADER + body + sha256(body).digest(), holders
+    return SLOTS_HEADER + body + sha256(body).digest(), {PRO: holders}
 
 
 def _counted(data: bytes) -> bytes:

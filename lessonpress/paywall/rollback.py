@@ -6,11 +6,11 @@ A ledger cannot tell by itself, so it is compared with its history in git and wi
 import re
 from pathlib import Path
 
+from lessonpress.model.problems import Failed, Problem
 from lessonpress.paywall.files import LEDGER
 from lessonpress.paywall.git import git
 from lessonpress.paywall.published import Published, read_published
 from lessonpress.paywall.secret import Vault
-from lessonpress.problems import Failed, Problem
 lazy from lessonpress.paywall.entries import are_ours, open_licences
 lazy from lessonpress.paywall.licence import licence_id
 

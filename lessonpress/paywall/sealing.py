@@ -6,9 +6,9 @@ The cache is keyed on jobs, so the secret travels beside them, and a job holds o
 
 from collections.abc import Sequence
 
-from lessonpress.cache.blobs import Shelf
+from lessonpress.cache.blobs import BlobStore
 from lessonpress.cache.memo import Memo
-from lessonpress.outputs import SEALED, Output
+from lessonpress.model.outputs import SEALED, Output
 from lessonpress.paywall.secret import Vault
 lazy from lessonpress.paywall.publish import ContentKey, make_slots
 
@@ -18,12 +18,12 @@ SLOTS = f"{SEALED}slots.bin"
 def seal_outputs(vault: Vault, paid: Sequence[Output], memo: Memo) -> list[Output]:
     """Every file under `pro/`, the slots first."""
 
-    def write_slots(_stamp: str, shelf: Shelf) -> tuple[Output, str]:
+    def write_slots(_stamp: str, blobs: BlobStore) -> tuple[Output, dict[str, str]]:
         data, holders = make_slots(vault)
-        return Output(SLOTS, shelf.put(data)), holders
+        return Output(SLOTS, blobs.put(data)), holders
 
     stamp = vault.stamp
-    slots, holders = memo.call(write_slots, stamp, tuple[Output, str])
+    slots, holders = memo.call(write_slots, stamp, tuple[Output, dict[str, str]])
     sealer = _FileSealer(vault.ledger.site, vault.secret, holders)
     return [slots, *memo.map(sealer.seal, [(stamp, output) for output in paid], Output)]
 
@@ -31,10 +31,11 @@ def seal_outputs(vault: Vault, paid: Sequence[Output], memo: Memo) -> list[Outpu
 class _FileSealer:
     """Small enough to send to workers, unlike the ledger."""
 
-    def __init__(self, site: bytes, secret: bytes, holders: str) -> None:
-        self._source = site, secret, holders
+    def __init__(self, site: bytes, secret: bytes, holders: dict[str, str]) -> None:
+        self._site, self._secret, self._holders = site, secret, holders
 
-    def seal(self, job: tuple[str, Output], shelf: Shelf) -> Output:
+    def seal(self, job: tuple[str, Output], blobs: BlobStore) -> Output:
         _, output = job
-        path, data = ContentKey(*self._source).seal_file(output.path, shelf.get(output.blob))
-        return Output(path, shelf.put(data))
+        key = ContentKey(self._site, self._secret, output.product, self._holders[output.product])
+        path, data = key.seal_file(output.path, blobs.get(output.blob))
+        return Output(path, blobs.put(data))

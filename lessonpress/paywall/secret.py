@@ -6,9 +6,9 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
+from lessonpress.model.problems import Failed, Problem
 from lessonpress.paywall.files import LEDGER, SECRET, read_text, write_whole
 from lessonpress.paywall.ledger import Ledger, read_ledger
-from lessonpress.problems import Failed, Problem
 
 VARIABLE = "LESSONPRESS_SECRET"
 PREFIX = "lessonpress-secret-v1-"

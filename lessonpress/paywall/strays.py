@@ -6,19 +6,20 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from lessonpress.cache.blobs import Blob, Shelf, digest
+from lessonpress.cache.blobs import Blob, BlobStore, digest
 from lessonpress.cache.memo import Memo
-from lessonpress.load import Project
-from lessonpress.outputs import Edition, Output
+from lessonpress.formats.search import FOLDER as SEARCH
+from lessonpress.model.outputs import Edition, Output
+from lessonpress.model.paths import NOTEBOOK
+from lessonpress.model.problems import Problem
 from lessonpress.paywall.files import LEDGER
 from lessonpress.paywall.secret import Vault
-from lessonpress.problems import Problem
-from lessonpress.search import FOLDER as SEARCH
+from lessonpress.stages.load import Project
 lazy from lessonpress.paywall.archives import split_carried, unpacked
 lazy from lessonpress.paywall.finder import Finder
 lazy from lessonpress.paywall.ledger import read_ledger
 
-_PAGES = (".html", ".svg", ".json", ".css", ".js", ".xml", ".ipynb")
+_PAGES = (".html", ".svg", ".json", ".css", ".js", ".xml", NOTEBOOK)
 _HINT = (
     "take it out, or move its file beside content/; "
     "if it was ever deployed, revoke the keys or rotate the secret"
@@ -42,7 +43,7 @@ def stray_keys(
         for output in outputs
         if not output.path.endswith(_PAGES)
         or output.blob.path.startswith("content/")
-        or (free_pages and not output.paid and not output.path.startswith(SEARCH))
+        or (free_pages and not output.product and not output.path.startswith(SEARCH))
     ]
     search, leaking = _Search(memo.root), []
     blobs = [(output, output.blob) for output in searched]
@@ -51,11 +52,11 @@ def stray_keys(
         found = [(output, one) for (output, _), one in zip(blobs, results, strict=True)]
         leaking += [output for output, one in found if one.keys]
         blobs = [(output, blob) for output, one in found for blob in one.carried]
-    names = "\n".join(output.path for output in outputs if stamp and not output.paid)
+    names = "\n".join(output.path for output in outputs if stamp and not output.product)
     if names and memo.call(search.names, (stamp, names), bool):
         message = "the name of a file or folder would publish a licence key"
         return [Problem(LEDGER, 1, message, "look in content/ and templates/, and rename it")]
-    return list(_explained(leaking, project, search.finder, memo.shelf)) if leaking else []
+    return list(_explained(leaking, project, search.finder, memo.blobs)) if leaking else []
 
 
 class _Search:
@@ -68,23 +69,23 @@ class _Search:
     def finder(self) -> Finder:
         return Finder(read_ledger(self._root))
 
-    def file(self, job: tuple[str, Blob], shelf: Shelf) -> _Found:
-        data, carried = split_carried(shelf.get(job[1]))
-        return _Found(any(map(self.finder.finds, unpacked(data))), tuple(map(shelf.put, carried)))
+    def file(self, job: tuple[str, Blob], blobs: BlobStore) -> _Found:
+        data, carried = split_carried(blobs.get(job[1]))
+        return _Found(any(map(self.finder.finds, unpacked(data))), tuple(map(blobs.put, carried)))
 
-    def names(self, job: tuple[str, str], _: Shelf) -> bool:
+    def names(self, job: tuple[str, str], _: BlobStore) -> bool:
         return self.finder.finds(job[1].encode())
 
 
 def _explained(
-    leaking: list[Output], project: Project, finder: Finder, shelf: Shelf
+    leaking: list[Output], project: Project, finder: Finder, blobs: BlobStore
 ) -> Iterator[Problem]:
     """Each is placed in the site, because a problem in a source would have its line quoted."""
     templates = {digest(source.data): source for source in project.templates}
     shared = [project.site, *project.courses.values(), *project.templates]
     told, finds = set(), cache(finder.finds)  # every page may lead to the same template
     for output in leaking:
-        blob, data = output.blob, shelf.get(output.blob)
+        blob, data = output.blob, blobs.get(output.blob)
         own = [one for one in project.lessons if output.path.startswith(f"{one.name}/")]
         if blob.digest in templates or blob.path.startswith("content/"):
             path = templates[blob.digest].path if blob.digest in templates else blob.path

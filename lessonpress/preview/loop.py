@@ -5,11 +5,11 @@ import threading
 from contextlib import ExitStack
 from pathlib import Path
 
-from lessonpress.compute.live import LiveRunner
-from lessonpress.compute.progress import Progress
 from lessonpress.preview.server import Server
 from lessonpress.preview.studio import Announce, Studio
 from lessonpress.preview.watching import Change, watching
+from lessonpress.stages.compute.live import LiveRunner
+from lessonpress.stages.compute.progress import Progress
 
 _POLL = 1  # seconds between looks at the inputs that lie outside the watched folders
 

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import Struct
 
-from lessonpress.document import walk
-from lessonpress.load.names import lesson_name
-from lessonpress.references import entry_anchor
-from lessonpress.resolve import Lesson, Resolved
+from lessonpress.model.document import walk
+from lessonpress.model.lessons import Lesson, Resolved
+from lessonpress.model.references import entry_anchor
+from lessonpress.stages.load.names import lesson_name
 
 _COMPUTED = frozenset({"value", "figure", "table", "tree", "slider", "cell", "quiz"})
 

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from html import unescape
 
 from lessonpress.cache.blobs import Blob, digest
+from lessonpress.model.lessons import Resolved
 from lessonpress.pipeline import Built
 from lessonpress.preview.marks import Marks, marks_in, resting_on
-from lessonpress.resolve import Resolved
 
 _SEARCH_LIST = "assets/search/shards.js"
 
@@ -29,7 +29,7 @@ class Pages:
         self._running, self._stopped = frozenset(running), frozenset(stopped)
         self.warnings = built.resolved.warnings() if built else []
         if built:
-            made = {output.path: output.blob for output in built.outputs if not output.paid}
+            made = {output.path: output.blob for output in built.outputs if not output.product}
             self.files |= made
             self._made_from |= dict.fromkeys(made, built.resolved)
 

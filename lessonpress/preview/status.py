@@ -8,9 +8,9 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined, Template
 from msgspec import Struct, to_builtins
 
-from lessonpress.load.sources import source_lines
+from lessonpress.model.problems import Problem
 from lessonpress.preview.marks import Marks
-from lessonpress.problems import Problem
+from lessonpress.stages.load.sources import source_lines
 
 PREFIX = "/.preview/"  # no course's folder can start with a dot
 PAGE = Path(__file__).with_name("page")

@@ -8,11 +8,11 @@ from pathlib import Path
 from lessonpress import pipeline
 from lessonpress.cache.blobs import Blob, Damaged
 from lessonpress.cache.memo import Memo
-from lessonpress.compute.live import LiveRunner
+from lessonpress.model.problems import Failed, Problem
 from lessonpress.preview.marks import Marks, resting_on
 from lessonpress.preview.pages import Pages
 from lessonpress.preview.status import State, Status
-from lessonpress.problems import Failed, Problem
+from lessonpress.stages.compute.live import LiveRunner
 
 # Hears each rebuild's status, the sentences whose values moved, and the scripts' warnings.
 Announce = Callable[[Status, Sequence[Problem], Sequence[Problem]], None]
@@ -57,7 +57,7 @@ class Studio:
                 pages = self._current(free)
                 blob = pages.files.get(path)
                 try:
-                    data = self._memos[free].shelf.get(blob) if blob else None
+                    data = self._memos[free].blobs.get(blob) if blob else None
                 except Damaged:
                     assert blob
                     self._repair(blob, free)
@@ -87,7 +87,7 @@ class Studio:
         self._build(free)  # enough when it is an author's file, saved a moment ago
         if blob in self._pages[free].files.values():
             with suppress(Damaged, OSError):  # meeting the damage clears that part of the cache
-                pipeline.in_session(memo, lambda: memo.shelf.get(blob), whole=False)
+                pipeline.in_session(memo, lambda: memo.blobs.get(blob), whole=False)
             self.rebuild()
 
     def _build(self, free: bool) -> tuple[list[Problem], Sequence[Problem]]:

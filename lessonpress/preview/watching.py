@@ -9,10 +9,11 @@ from pathlib import Path
 import watchfiles
 from msgspec import Struct
 
-from lessonpress.load.sources import is_litter
+from lessonpress.model.paths import NOTEBOOK
+from lessonpress.model.sources import is_litter
 
 _SKIPPED = ("site", "site-instructor", "set-aside", "node_modules")
-_PROSE = (".md", ".yml", ".yaml", ".ipynb")
+_PROSE = (".md", ".yml", ".yaml", NOTEBOOK)
 _QUIET_MS = 8  # a save is over when its writes and renames pause for this long
 
 

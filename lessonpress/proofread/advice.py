@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from lessonpress.cache.blobs import Shelf
-from lessonpress.document import Node, plain, walk
-from lessonpress.load.names import lesson_name
-from lessonpress.problems import Problem
+from lessonpress.cache.blobs import BlobStore
+from lessonpress.model.document import Node, plain, walk
+from lessonpress.model.lessons import Lesson, Resolved
+from lessonpress.model.problems import Problem
+from lessonpress.model.results import Results
 from lessonpress.proofread.silencing import unsilenced
 from lessonpress.proofread.typed import KnownNumbers
 from lessonpress.proofread.usage import places_of_use
-from lessonpress.resolve import Lesson, Resolved
-from lessonpress.resolve.sentences import sentences
-from lessonpress.results import Results
+from lessonpress.stages.load.names import lesson_name
+from lessonpress.stages.resolve.sentences import sentences
 
 _COMPARING = re.compile(
     r"\b(beats?|beaten|outperforms?|exceeds?|higher|highest|lower|lowest|better|best|worse|worst"
@@ -23,28 +23,28 @@ _COMPARING = re.compile(
 )
 
 
-def advise(resolved: Resolved, shelf: Shelf) -> list[Problem]:
+def advise(resolved: Resolved, blobs: BlobStore) -> list[Problem]:
     results = {
-        lesson.files.name: shelf.fetch(lesson.run.results, Results)
+        lesson.files.name: blobs.fetch(lesson.run.results, Results)
         for lesson in resolved.lessons
         if lesson.run and lesson.run.results
     }
-    used, advice = places_of_use(resolved, shelf), list[Problem]()
+    used, advice = places_of_use(resolved, blobs), list[Problem]()
     for lesson in resolved.lessons:
         advice += lesson.advice
         own = results.get(lesson.files.name)
         has_images = any(mention.kind == "image" for mention in lesson.card.mentions)
         if not (own or lesson.front.uses or has_images):
             continue
-        body = shelf.fetch(lesson.body, tuple[Node, ...])
+        body = blobs.fetch(lesson.body, tuple[Node, ...])
         advice += _typed_numbers(lesson, body, _values(lesson, results))
         advice += _unclaimed_comparisons(lesson, body)
         advice += _undescribed_figures(lesson, body)
         if own:
             keys = {key for key in own.records if (lesson.files.name, key) in used}
             advice += (*own.warnings, *own.advice)
-            advice += _unused(own, keys, shelf.get(lesson.body))
-    return unsilenced(advice, shelf.root)
+            advice += _unused(own, keys, blobs.get(lesson.body))
+    return unsilenced(advice, blobs.root)
 
 
 def _values(lesson: Lesson, results: Mapping[str, Results]) -> dict[str, Any]:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from lessonpress.outputs import SEALED, Output
-from lessonpress.problems import Problem
-from lessonpress.references import link_key
-from lessonpress.resolve import Resolved
+from lessonpress.model.lessons import Resolved
+from lessonpress.model.outputs import SEALED, Output
+from lessonpress.model.problems import Problem
+from lessonpress.model.references import link_key
 
 _LARGEST = 25 * 2**20
 _SETTINGS = "content/site.yml"  # for files in which no comment could silence the advice

@@ -3,14 +3,14 @@
 from msgspec import Struct
 
 from lessonpress.cache.memo import Memo
-from lessonpress.compute import Runner
-from lessonpress.document import Node, walk
-from lessonpress.load import load
-from lessonpress.parse import parse
-from lessonpress.problems import Failed
+from lessonpress.model.document import Node, walk
+from lessonpress.model.problems import Failed
+from lessonpress.model.results import Results
 from lessonpress.proofread.usage import places_of_use
-from lessonpress.resolve import resolve
-from lessonpress.results import Results
+from lessonpress.stages.compute import Runner
+from lessonpress.stages.load import load
+from lessonpress.stages.parse import parse
+from lessonpress.stages.resolve import resolve
 
 
 class Inventory(Struct, frozen=True):
@@ -29,11 +29,11 @@ def take_inventory(wanted: str, memo: Memo, runner: Runner) -> Inventory:
     run = runs[script.path]
     if not run.results:
         raise Failed(*run.problems)
-    results, resolved = memo.shelf.fetch(run.results, Results), resolve(parsed, runs, memo)
-    used = places_of_use(resolved, memo.shelf)
+    results, resolved = memo.blobs.fetch(run.results, Results), resolve(parsed, runs, memo)
+    used = places_of_use(resolved, memo.blobs)
     lesson = next(lesson for lesson in resolved.lessons if lesson.files.name == name)
     figures: dict[str, list[str]] = {name: [] for name in results.figures}
-    for node in walk(memo.shelf.fetch(lesson.body, tuple[Node, ...])):
+    for node in walk(memo.blobs.fetch(lesson.body, tuple[Node, ...])):
         if node.kind == "figure":
             figures[node.data["name"]].append(lesson.origin.problem(node.line, "").place)
     return Inventory(results, {key: used.get((name, key), []) for key in results.records}, figures)

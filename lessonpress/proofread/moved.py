@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from lessonpress.cache.blobs import Shelf, digest, replace_file
+from lessonpress.cache.blobs import BlobStore, digest, replace_file
 from lessonpress.cache.memo import Memo
 from lessonpress.cache.tables import read_table, write_table
-from lessonpress.document import Node
-from lessonpress.problems import Problem
+from lessonpress.model.document import Node
+from lessonpress.model.lessons import Lesson, Resolved
+from lessonpress.model.problems import Problem
 from lessonpress.proofread import MOVED_LIST
-from lessonpress.resolve import Lesson, Resolved
-from lessonpress.resolve.sentences import Sentence, sentences
+from lessonpress.stages.resolve.sentences import Sentence, sentences
 
 _WORDS_AROUND = 6
 
@@ -36,7 +36,7 @@ def moved_sentences(resolved: Resolved, memo: Memo) -> tuple[Problem, ...]:
     moved: list[Problem] = []
     for name, lesson in computed.items():
         if now[name] != before.get(name):
-            path, quotes = folder / digest(name.encode()), _quotes(lesson, memo.shelf)
+            path, quotes = folder / digest(name.encode()), _quotes(lesson, memo.blobs)
             moved += _differences(lesson, read_table(path, dict[str, _Quote]) or {}, quotes)
             write_table(path, quotes)
     write_table(folder / "index", now)
@@ -45,7 +45,7 @@ def moved_sentences(resolved: Resolved, memo: Memo) -> tuple[Problem, ...]:
     return tuple(moved)
 
 
-def _quotes(lesson: Lesson, shelf: Shelf) -> dict[str, _Quote]:
+def _quotes(lesson: Lesson, blobs: BlobStore) -> dict[str, _Quote]:
     """Each sentence with a value, by its wording, so that it is found again if it changes line."""
     quotes = {
         f"{key}: {written}": _Quote(lesson.lines[key], [(shown, True)])
@@ -56,7 +56,7 @@ def _quotes(lesson: Lesson, shelf: Shelf) -> dict[str, _Quote]:
         if written != shown
     }
     repeats: Counter[str] = Counter()
-    for sentence in sentences(shelf.fetch(lesson.body, tuple[Node, ...])):
+    for sentence in sentences(blobs.fetch(lesson.body, tuple[Node, ...])):
         if values := [piece for piece in sentence if piece.kind == "value"]:
             wording = _wording(sentence)
             repeats[wording] += 1

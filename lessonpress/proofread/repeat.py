@@ -1,18 +1,18 @@
 """Runs every script a second time, to find results that depend on luck."""
 
-from lessonpress.cache.blobs import Shelf
-from lessonpress.compute import Runner
-from lessonpress.compute.fingerprints import fingerprints
-from lessonpress.problems import Failed, Problem, listed
-from lessonpress.resolve import Resolved
-from lessonpress.results import Results
+from lessonpress.cache.blobs import BlobStore
+from lessonpress.model.lessons import Resolved
+from lessonpress.model.problems import Failed, Problem, listed
+from lessonpress.model.results import Results
+from lessonpress.stages.compute import Runner
+from lessonpress.stages.compute.fingerprints import fingerprints
 
 _HINT = "look for a timing, uuid4, secrets or os.urandom, or threads that share a generator"
 
 
-def unrepeatable(resolved: Resolved, runner: Runner, shelf: Shelf) -> list[Problem]:
+def unrepeatable(resolved: Resolved, runner: Runner, blobs: BlobStore) -> list[Problem]:
     first = {
-        lesson.files.script: fingerprints(shelf.fetch(lesson.run.results, Results))
+        lesson.files.script: fingerprints(blobs.fetch(lesson.run.results, Results))
         for lesson in resolved.lessons
         if lesson.files.script and lesson.run and lesson.run.results
     }
@@ -23,7 +23,7 @@ def unrepeatable(resolved: Resolved, runner: Runner, shelf: Shelf) -> list[Probl
         run = runs[script.path]
         if not run.results:
             raise Failed(*run.problems)
-        after = fingerprints(shelf.fetch(run.results, Results))
+        after = fingerprints(blobs.fetch(run.results, Results))
         both = after | before
         if differing := [name for name in both if before.get(name) != after.get(name)]:
             message = f"a second run gives other results for {listed(differing)}"

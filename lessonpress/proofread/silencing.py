@@ -3,8 +3,8 @@
 from functools import cache
 from pathlib import Path
 
-from lessonpress.load.sources import source_lines
-from lessonpress.problems import Problem
+from lessonpress.model.problems import Problem
+from lessonpress.stages.load.sources import source_lines
 
 _SILENCER = "lessonpress: ignore"
 

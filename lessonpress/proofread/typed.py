@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from lessonpress.expressions.formats import is_number
+from lessonpress.syntax.expressions.formats import is_number
 
 _NUMBER = re.compile(
     r"(?<![\w.,:/#^-])(?P<digits>-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.(?P<decimals>\d+))?)"

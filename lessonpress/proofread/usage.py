@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 
-from lessonpress.cache.blobs import Shelf
-from lessonpress.document import Asked
-from lessonpress.expressions.syntax import lookup_steps, lookups, read_expression
-from lessonpress.load.names import lesson_name
-from lessonpress.resolve import Resolved
+from lessonpress.cache.blobs import BlobStore
+from lessonpress.model.document import Asked
+from lessonpress.model.lessons import Resolved
+from lessonpress.stages.load.names import lesson_name
+from lessonpress.syntax.expressions.syntax import lookup_steps, lookups, read_expression
 
 
-def places_of_use(resolved: Resolved, shelf: Shelf) -> dict[tuple[str, str], list[str]]:
+def places_of_use(resolved: Resolved, blobs: BlobStore) -> dict[tuple[str, str], list[str]]:
     """By the lesson that records it and its key. Uses from other lessons count."""
     places: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for lesson in resolved.lessons:
-        asked = shelf.fetch(lesson.asked, list[Asked]) if lesson.asked else []
+        asked = blobs.fetch(lesson.asked, list[Asked]) if lesson.asked else []
         for line, expression, _ in asked:
             for key, *steps in map(lookup_steps, lookups(read_expression(expression))):
                 owner = lesson.files.name

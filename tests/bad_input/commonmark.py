@@ -5,29 +5,29 @@ from html import escape, unescape
 from html.parser import HTMLParser
 from types import SimpleNamespace
 
-from lessonpress.notes import Notes
-from lessonpress.parse.body import parse_markdown
-from lessonpress.problems import Origin
-from lessonpress.references import Connections, Destination, link_key
-from lessonpress.render.renderers import RENDERERS
-from lessonpress.resolve.cards import make_card
-from lessonpress.results import Results
-from lessonpress.scope import Scope
-from lessonpress.settings import FrontMatter
-from lessonpress.templating.fragment import Fragment
+from lessonpress.formats.html.renderers import RENDERERS
+from lessonpress.model.diagnostics import Diagnostics
+from lessonpress.model.problems import Origin
+from lessonpress.model.references import Connections, Destination, link_key
+from lessonpress.model.results import Results
+from lessonpress.model.settings import FrontMatter
+from lessonpress.stages.parse.body import parse_markdown
+from lessonpress.stages.resolve.cards import make_card
+from lessonpress.syntax.scope import Scope
+from lessonpress.theme.fragment import Fragment
 
 BLOCK = r"</?(?:p|li|ul|ol|blockquote|h\d|hr|pre|br|div|table|tr|td|th|thead|tbody)\b[^>]*>"
 
 
 def ours(markdown):
     """The HTML and the problems. Links are taken on trust, as there is no site to lead into."""
-    notes = Notes(Origin("lesson.md"))
-    nodes = Scope(Results(), {}, "", notes, {}).fill(parse_markdown(markdown, notes))
+    report = Diagnostics(Origin("lesson.md"))
+    nodes = Scope(Results(), {}, "", report, {}).fill(parse_markdown(markdown, report))
     mentions = make_card(FrontMatter(""), "", "", (), nodes).mentions
     links = {link_key(mention): Destination(mention.text, outside=True) for mention in mentions}
     site = SimpleNamespace(page="", site=SimpleNamespace(edition="public"), say=None, url=None)
     page = Fragment(RENDERERS, site, Connections(links, {}, ()), None)
-    return page.string(nodes), notes.problems
+    return page.string(nodes), report.problems
 
 
 class _Respelling(HTMLParser):

@@ -5,24 +5,25 @@ from pathlib import Path
 
 from msgspec import Struct, msgpack
 
-from lessonpress.cache.blobs import Blob, Shelf, digest
-from lessonpress.check import check
-from lessonpress.cut import cut
-from lessonpress.download.code import download_code
-from lessonpress.load import LessonFiles, Project
-from lessonpress.load.sources import Source
-from lessonpress.parse import parse
-from lessonpress.problems import Failed
-from lessonpress.render import render
-from lessonpress.resolve import resolve
-from lessonpress.results import Cell, CellOutput, Record, Results, Run, Script
-from lessonpress.script.program import compile_notebook, compile_script
+from lessonpress.cache.blobs import Blob, BlobStore, digest
+from lessonpress.model.lessons import LessonFiles
+from lessonpress.model.problems import Failed
+from lessonpress.model.results import Cell, CellOutput, Record, Results, Run, Script
+from lessonpress.model.sources import Source
+from lessonpress.runtime.program import compile_notebook, compile_script
+from lessonpress.stages.check import check
+from lessonpress.stages.cut import cut
+from lessonpress.stages.downloads import download_code
+from lessonpress.stages.load import Project
+from lessonpress.stages.parse import parse
+from lessonpress.stages.render import render
+from lessonpress.stages.resolve import resolve
 
 ROOT = Path(__file__).parent / "no-such-project"
 _kept = {}  # the theme, which is the same for every lesson
 
 
-class _Shelf(Shelf):
+class _Shelf(BlobStore):
     def __init__(self, root=ROOT):
         self.root = root
         self.files = dict(_kept.get("files", {}))
@@ -41,7 +42,7 @@ class Memo:
 
     def __init__(self, root=ROOT):
         self.root = self.folder = root
-        self.shelf = _Shelf(root)
+        self.blobs = _Shelf(root)
 
     def map(self, step, jobs, kind, waits=False):
         return [self.call(step, job, kind) for job in jobs]
@@ -52,11 +53,11 @@ class Memo:
     def call(self, step, job, kind):
         if step.__name__ != "prepare_theme":
             msgpack.encode(job)
-            return msgpack.decode(msgpack.encode(step(job, self.shelf)), type=kind)
+            return msgpack.decode(msgpack.encode(step(job, self.blobs)), type=kind)
         if not _kept:
-            shelf = _Shelf()
-            _kept.update(theme=step(job, shelf), files=shelf.files)
-        self.shelf.files |= _kept["files"]
+            blobs = _Shelf()
+            _kept.update(theme=step(job, blobs), files=blobs.files)
+        self.blobs.files |= _kept["files"]
         return _kept["theme"]
 
 
@@ -114,7 +115,7 @@ def press(body, records=None, cells=(), front="title: One", notebook=False, root
     )
     memo = Memo(root)
     recorded = {key: Record(value, f"{script.path}:1") for key, value in (records or {}).items()}
-    runs = {script.path: Run(memo.shelf.store(Results(recorded, cells=tuple(cells))))}
+    runs = {script.path: Run(memo.blobs.store(Results(recorded, cells=tuple(cells))))}
     try:
         parsed = parse(project, memo, drafts=False)
         resolved = resolve(parsed, runs, memo)
@@ -126,5 +127,5 @@ def press(body, records=None, cells=(), front="title: One", notebook=False, root
     problems = [*parsed.problems, *resolved.problems, *rendered.problems, *unsound]
     files = {False: {}, True: {}}
     for output in rendered.outputs:
-        files[output.paid][output.path] = memo.shelf.get(output.blob)
+        files[bool(output.product)][output.path] = memo.blobs.get(output.blob)
     return Pressed(problems, files[False], files[True])

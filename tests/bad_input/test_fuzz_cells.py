@@ -19,7 +19,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from support.notebook import code, notebook, prose, raw
 
-from lessonpress.results import CellOutput
+from lessonpress.model.results import CellOutput
 
 CODE = [
     *["# %%", "# %%", "#%% Title", "# %% [markdown]", "  # %%", "# hide", "# a", "", "", "\f"],

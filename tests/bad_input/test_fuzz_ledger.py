@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from paywall.buyer import Buyer, Refused
 
-from lessonpress.load.sources import Source
-from lessonpress.outputs import Output
+from lessonpress.model.outputs import Output
+from lessonpress.model.problems import Failed
+from lessonpress.model.sources import Source
 from lessonpress.paywall import Vault, seal_outputs
 from lessonpress.paywall.ledger import Ledger
 from lessonpress.paywall.licence import licence_id, normalise
 from lessonpress.paywall.secret import fingerprint
-from lessonpress.problems import Failed
 
 SAMPLE = Path(__file__).parent.parent / "paywall/version-1"
 LINES = (SAMPLE / "ledger").read_bytes().splitlines()
@@ -59,12 +59,12 @@ def test_an_edited_ledger(data):
         ledger = Ledger(Source("keys.ledger", data).text())
         if fingerprint(SECRET) not in ledger.current_secrets:
             return  # the build refuses for want of the secret
-        paid = [Output("a.html", memo.shelf.put(PAID), True)]
+        paid = [Output("a.html", memo.blobs.put(PAID), True)]
         outputs = seal_outputs(Vault(ledger, SECRET), paid, memo)
     except Failed as failed:
         assert all(p.path == "keys.ledger" and p.line > 0 for p in failed.problems)
         return
-    files = {output.path: memo.shelf.get(output.blob) for output in outputs}
+    files = {output.path: memo.blobs.get(output.blob) for output in outputs}
     assert not any(PAID in content for content in files.values())
     for licence in LICENCES:
         key = licence_id(ledger.site, normalise(licence)).hex()

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from bad_input.press import press
 
-from lessonpress import limits
-from lessonpress.problems import nearest
+from lessonpress.model import limits
+from lessonpress.model.problems import nearest
 
 RECORDS = {"n": 1, "long": "x" * 600_000, "rows": [{"k": k} for k in range(1_000)]}
 GROWS = "grows past the limit"

@@ -4,9 +4,9 @@ import pytest
 from bad_input.press import compiled, press
 from support.notebook import code, notebook, prose, raw
 
-from lessonpress.load.sources import Source
-from lessonpress.parse.lesson import read_lesson
-from lessonpress.results import Cell, CellOutput
+from lessonpress.model.results import Cell, CellOutput
+from lessonpress.model.sources import Source
+from lessonpress.stages.parse.lesson import read_lesson
 
 CONFLICT = "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other"
 LATER = "\n\n```\noutput\n```\n\n```python\nx = 2\n```"
@@ -15,8 +15,8 @@ LATER = "\n\n```\noutput\n```\n\n```python\nx = 2\n```"
 def problems(body, name="01-one.md"):
     """The body starts on line 4."""
     text = body if name.endswith(".ipynb") else f"---\ntitle: One\n---\n{body}\n"
-    notes = read_lesson(Source(f"content/trees/{name}", text.encode()))[3]
-    return "\n".join(f"{problem} ({problem.hint})" for problem in notes.problems)
+    report = read_lesson(Source(f"content/trees/{name}", text.encode()))[3]
+    return "\n".join(f"{problem} ({problem.hint})" for problem in report.problems)
 
 
 @pytest.mark.parametrize("name", ["pro", "instructor"])

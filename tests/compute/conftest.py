@@ -4,9 +4,9 @@ from textwrap import dedent
 
 import pytest
 
-from lessonpress.cache.blobs import Shelf
-from lessonpress.compute import Runner
-from lessonpress.results import Results, Script
+from lessonpress.cache.blobs import BlobStore
+from lessonpress.model.results import Results, Script
+from lessonpress.stages.compute import Runner
 
 
 class Lab:
@@ -42,7 +42,7 @@ class Lab:
     def value(self, name="one", key="x"):
         run = self.runs[name]
         assert run.results, (run.problems, self.remarks)
-        return Shelf(self.root, "").fetch(run.results, Results).records[key].value
+        return BlobStore(self.root, "").fetch(run.results, Results).records[key].value
 
     def x(self):
         self.run()

@@ -10,9 +10,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from lessonpress.compute.clock import DATE, NOTHING, TIME_OF_DAY, clock_use
+from lessonpress.model.results import Script
 from lessonpress.paywall.secret import VARIABLE
-from lessonpress.results import Script
+from lessonpress.stages.compute.clock import DATE, NOTHING, TIME_OF_DAY, clock_use
 
 
 def test_a_data_file_is_followed_by_content(lab, start):

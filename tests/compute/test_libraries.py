@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from lessonpress.compute.wants import wants
+from lessonpress.stages.compute.wants import wants
 
 
 @pytest.mark.parametrize(

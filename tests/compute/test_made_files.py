@@ -6,13 +6,13 @@ import time
 
 import pytest
 
-from lessonpress.compute import Runner
-from lessonpress.compute.live import LiveRunner
+from lessonpress.stages.compute import Runner
+from lessonpress.stages.compute.live import LiveRunner
 
 IMPORTS = """
 import glob, os, shutil, sqlite3
 from pathlib import Path
-from lessonpress.script.commands import run_command, run_program
+from lessonpress.runtime.commands import run_command, run_program
 def sh(command): return run_command(command, capture=True)
 x = None
 """

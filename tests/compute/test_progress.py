@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from lessonpress.compute.progress import Progress
+from lessonpress.stages.compute.progress import Progress
 
 
 @pytest.mark.parametrize("terminal", [False, True])

@@ -5,8 +5,7 @@ import time
 
 import pytest
 
-from lessonpress import digests
-from lessonpress.compute import Runner
+from lessonpress.stages.compute import Runner, digests
 
 
 def blobs(lab):

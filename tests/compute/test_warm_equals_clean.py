@@ -13,10 +13,10 @@ from support.project import Project
 
 from lessonpress import pipeline
 from lessonpress.cache.memo import Memo
-from lessonpress.compute import Runner, schedule
-from lessonpress.compute.parents import Parents
-from lessonpress.problems import Failed
-from lessonpress.write.destination import destination
+from lessonpress.model.problems import Failed
+from lessonpress.stages.compute import Runner, schedule
+from lessonpress.stages.compute.parents import Parents
+from lessonpress.stages.write.destination import destination
 
 SEEDS = range(*map(int, os.environ.get("EDIT_SEQUENCES", "6").split(":")))
 BUILDS = 2  # after the first, each following one to four edits

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from lessonpress.compute import Runner
-from lessonpress.compute.live import LiveRunner
+from lessonpress.stages.compute import Runner
+from lessonpress.stages.compute.live import LiveRunner
 
 IMPORTS = "import glob, os, shutil, sqlite3, time\nfrom pathlib import Path\n"
 

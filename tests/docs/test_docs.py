@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 
 from lessonpress.blocks import BLOCKS
 from lessonpress.cli import lessonpress
-from lessonpress.document import slugify
-from lessonpress.settings import CourseSettings, FrontMatter, SiteSettings
+from lessonpress.model.document import slugify
+from lessonpress.model.settings import CourseSettings, FrontMatter, SiteSettings
 
 
 def test_the_tutorial_works_as_written(project):
@@ -58,7 +58,7 @@ def test_every_block_option_setting_and_command_is_documented():
 
 
 def test_each_hosts_steps_fit_the_starters_workflow():
-    workflow = (ROOT / "lessonpress/starter/workflow.yml.in").read_text("utf-8")
+    workflow = (ROOT / "lessonpress/cli/starter/workflow.yml.in").read_text("utf-8")
     before = len(yaml.safe_load(workflow)["jobs"]["build"]["steps"])
     hosts = fences("deploying.md", "yaml")
     assert len(hosts) == 3

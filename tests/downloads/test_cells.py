@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.downloads import downloaded, everything, sources
 
-from lessonpress.download.jobs import Code
-from lessonpress.download.weaving import Spot, mark, weave
+from lessonpress.formats.notebook.weaving import Spot, mark, weave
+from lessonpress.model.downloads import Code
 
 FRONT = "title: One\ndownload: true"
 

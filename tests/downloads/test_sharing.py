@@ -7,8 +7,8 @@ import shutil
 import pytest
 from support.downloads import carried, downloaded, everything, read, run
 
-from lessonpress import limits
-from lessonpress.download.sharing import matches
+from lessonpress.model import limits
+from lessonpress.stages.downloads.sharing import matches
 
 FRONT = "title: One\ndownload: true"
 

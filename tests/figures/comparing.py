@@ -11,9 +11,9 @@ from matplotlib.transforms import Bbox
 from PIL import Image
 from scipy import ndimage
 
-from lessonpress.script.figures.colours import PAPER
-from lessonpress.script.figures.renderer import draw
-from lessonpress.script.figures.svg import FONTS
+from lessonpress.runtime.figures.colours import PAPER
+from lessonpress.runtime.figures.renderer import draw
+from lessonpress.runtime.figures.svg import FONTS
 
 DPI = 100
 WINDOW = 16  # pixels each way: about one letter, or one marker

@@ -3,7 +3,7 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from lessonpress.script.figures.style import use_style
+from lessonpress.runtime.figures.style import use_style
 
 
 @pytest.fixture

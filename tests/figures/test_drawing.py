@@ -15,11 +15,11 @@ from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
-from lessonpress.download.stand_ins import figures as stand_in
-from lessonpress.script.figures.colours import BARE_PAPER, INK, PAPER
-from lessonpress.script.figures.finished import figure_of, is_blank
-from lessonpress.script.figures.pixels import Sheets
-from lessonpress.script.figures.renderer import draw
+from lessonpress.runtime.figures.colours import BARE_PAPER, INK, PAPER
+from lessonpress.runtime.figures.finished import figure_of, is_blank
+from lessonpress.runtime.figures.pixels import Sheets
+from lessonpress.runtime.figures.renderer import draw
+from lessonpress.runtime.stand_ins import figures as stand_in
 
 
 def drawn(ax):

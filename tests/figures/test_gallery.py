@@ -6,7 +6,7 @@ import pytest
 from figures.comparing import ALLOWED, Viewer, drawn_both_ways, unlike, vanished, worst
 from figures.gallery import PLOTS
 
-from lessonpress.script.figures.colours import PAPER
+from lessonpress.runtime.figures.colours import PAPER
 
 
 @pytest.fixture(scope="module")

@@ -36,12 +36,11 @@ def test_there_is_no_cycle(imports, depth):
         if importer != imported:
             graph[importer].add(imported)
     order = list(TopologicalSorter(graph).static_order())  # a cycle raises, and is named
-    assert order.index("lessonpress.problems") < order.index("lessonpress.pipeline")
+    assert order.index("lessonpress.model") < order.index("lessonpress.pipeline")
 
 
 def test_only_what_runs_beside_an_authors_code_imports_its_libraries(imports):
     heavy = {"matplotlib", "numpy", "pandas", "scipy", "sklearn"}
-    allowed = ("lessonpress.script.", "lessonpress.download.stand_ins.")
     users = {module for module, name in imports if name.partition(".")[0] in heavy}
     assert users
-    assert [module for module in users if not module.startswith(allowed)] == []
+    assert [module for module in users if not module.startswith("lessonpress.runtime.")] == []

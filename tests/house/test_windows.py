@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from lessonpress.load.names import is_free_address
+from lessonpress.stages.load.names import is_free_address
 
 
 @pytest.mark.parametrize("slug", ["con", "AUX", "com1", "nul.data", "etc."])

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.project import Project
 
-from lessonpress.expressions.evaluator import evaluate
+from lessonpress.syntax.expressions.evaluator import evaluate
 
 SCRIPT = """
     record("baseline_pct", "86.5%")

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.formulas import readings
 
-from lessonpress.markup.rich_text import rich_text
-from lessonpress.markup.tex import converter
-from lessonpress.problems import Mistake
+from lessonpress.model.problems import Mistake
+from lessonpress.syntax.markup.rich_text import rich_text
+from lessonpress.syntax.markup.tex import converter
 
 RIGHT = {
     r"\begin{align} a &= b \\ c & \end{align}": "«a&=b; c&»",

@@ -3,7 +3,7 @@
 from support.downloads import downloaded, sources
 from support.formulas import readings
 
-from lessonpress.markup.rich_text import rich_text
+from lessonpress.syntax.markup.rich_text import rich_text
 
 SCRIPT = r"""
 record("r", -3), record("k", 4), record("tiny", 3e-5), record("n", 1234567), record("p", 0.865)

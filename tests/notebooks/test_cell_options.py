@@ -6,9 +6,9 @@ import pytest
 from bad_input.press import press
 from support.notebook import code, notebook, prose
 
-from lessonpress.cells.options import heading
-from lessonpress.cells.tags import marker_tags, metadata_tags
-from lessonpress.results import Cell, CellOptions
+from lessonpress.model.results import Cell, CellOptions
+from lessonpress.syntax.cells.options import heading
+from lessonpress.syntax.cells.tags import marker_tags, metadata_tags
 
 PATH = "content/trees/01-one.ipynb"
 CELLS = {

@@ -11,10 +11,10 @@ from PIL import Image
 from support.notebook import code, notebook, prose, raw
 from support.project import Project
 
-from lessonpress.cells.source import code_cells
-from lessonpress.document import plain, walk_by_audience
-from lessonpress.load.sources import Source
-from lessonpress.parse.lesson import read_lesson
+from lessonpress.model.document import plain, walk_by_audience
+from lessonpress.model.sources import Source
+from lessonpress.stages.parse.lesson import read_lesson
+from lessonpress.syntax.cells.source import code_cells
 
 PATH = "content/trees/01-one.ipynb"
 
@@ -284,13 +284,13 @@ scraps = st.lists(st.sampled_from(SCRAPS), max_size=4).map("\n".join)
 @given(scraps, scraps, scraps, st.sampled_from([prose, raw]), st.sampled_from(["", "# ", "### "]))
 def test_whatever_surrounds_a_paid_cell_it_is_paid_or_the_build_fails(a, b, c, kind, level):
     cells = prose(a), code("x"), kind(f"{b}\n::: pro\n{c}"), prose(f"{level}CANARY"), prose(":::")
-    front, _, nodes, notes = read_lesson(Source(PATH, notebook(*cells).encode()))
+    front, _, nodes, report = read_lesson(Source(PATH, notebook(*cells).encode()))
     public = [
         node.text if audience == "free" else plain(node.children)
         for node, audience in walk_by_audience(nodes)
         if audience == "free" or (node.kind == "heading" and "number" in node.data)
     ]
-    assert notes.problems or "CANARY" not in f"{front} {public}"
+    assert report.problems or "CANARY" not in f"{front} {public}"
 
 
 def test_last_results_are_as_in_jupyter_and_an_update_shows_under_its_own_cell(project):

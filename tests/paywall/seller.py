@@ -8,7 +8,7 @@ from paywall.buyer import Buyer
 
 from lessonpress.cache.memo import Memo
 from lessonpress.cli.keys import keys
-from lessonpress.outputs import Output
+from lessonpress.model.outputs import Output
 from lessonpress.paywall import open_vault, seal_outputs
 
 PAID = b"the paid words"
@@ -47,8 +47,8 @@ class Seller:
         vault = open_vault(self.root, free_only=False)
         memo = Memo(self.root, "sealing")
         with memo.session():
-            outputs = seal_outputs(vault, [Output("a.html", memo.shelf.put(PAID), True)], memo)
-            return {output.path: memo.shelf.get(output.blob) for output in outputs}
+            outputs = seal_outputs(vault, [Output("a.html", memo.blobs.put(PAID), True)], memo)
+            return {output.path: memo.blobs.get(output.blob) for output in outputs}
 
     def opens(self, key):
         return Buyer(self.sealed().__getitem__, key).read("a.html") == PAID

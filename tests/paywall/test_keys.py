@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from paywall.buyer import Refused
 
+from lessonpress.model.problems import Failed
 from lessonpress.paywall import licence
-from lessonpress.problems import Failed
 
 SHOP_KEYS = [
     "7C1E90B4-52DA4F68-B3A7E015-9D46C82F",

@@ -6,7 +6,7 @@ import pytest
 from paywall.buyer import Buyer, Refused
 from paywall.seller import PAID
 
-from lessonpress.problems import Failed
+from lessonpress.model.problems import Failed
 
 VERSION_1 = Path(__file__).parent / "version-1"
 

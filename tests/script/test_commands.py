@@ -5,7 +5,7 @@ import sys
 import pytest
 from support.notebook import code, notebook, prose
 
-from lessonpress.script import commands
+from lessonpress.runtime import commands
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the commands are POSIX ones")
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support.project import Project
 
 from lessonpress import save_fig
-from lessonpress.script.figures import colours
+from lessonpress.runtime.figures import colours
 
 SCRIPT = """
 import matplotlib.pyplot as plt, numpy as np

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.notebook import code, notebook
 
-from lessonpress.cells.source import heading, split_script
-from lessonpress.cells.syntax import decode, parse
-from lessonpress.problems import Failed
+from lessonpress.model.problems import Failed
+from lessonpress.syntax.cells.source import heading, split_script
+from lessonpress.syntax.cells.syntax import decode, parse
 
 SCRIPT = "lessons_compute/trees/01-one.py"
 

@@ -3,8 +3,8 @@ import random
 from playwright.sync_api import expect
 from theme.actions import search, unlock
 
-from lessonpress.search import LESSONS_IN_A_SHARD
-from lessonpress.search.index import invert
+from lessonpress.formats.search import LESSONS_IN_A_SHARD
+from lessonpress.formats.search.index import invert
 
 FOUND = {  # a query, the title of its first result, and the first words marked there
     "leaf": ("Leaf", "Leaf"),

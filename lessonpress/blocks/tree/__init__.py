@@ -15,15 +15,15 @@ from lessonpress.blocks.tree.layout import lay_out
 from lessonpress.blocks.tree.nodes import Tree, check_tree
 from lessonpress.blocks.tree.palette import Palette
 from lessonpress.blocks.tree.scatter import draw_scatter
-from lessonpress.document import Node
-from lessonpress.notes import Notes
-from lessonpress.problems import Mistake
-from lessonpress.scope import Scope
-from lessonpress.templating.fragment import Fragment
+from lessonpress.model.diagnostics import Diagnostics
+from lessonpress.model.document import Node
+from lessonpress.model.problems import Mistake
+from lessonpress.syntax.scope import Scope
+from lessonpress.theme.fragment import Fragment
 
 
-def shape(node: Node, notes: Notes) -> Node:
-    node = replace(node, children=steps.read(node.children, notes))
+def shape(node: Node, report: Diagnostics) -> Node:
+    node = replace(node, children=steps.read(node.children, report))
     if "whole" in node.data["options"] and node.children:
         raise Mistake('a tree that is shown "whole" has no steps', "remove the word, or the list")
     return node
@@ -39,7 +39,7 @@ def resolve(node: Node, scope: Scope) -> Node:
             'remove "trace", or use a whole tree from record_tree',
         )
     for step in node.children:
-        with scope.notes.at(step.line):
+        with scope.report.at(step.line):
             steps.check(step, tree)
     # On a slider, the reader is comparing finished trees.
     sliding = isinstance(scope.values, ChainMap)

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, ValidationError, convert
 
-from lessonpress.problems import Mistake, nearest
+from lessonpress.model.problems import Mistake, nearest
 
 MOST_NODES = 40_000
 ANSWERS = ("yes", "no")

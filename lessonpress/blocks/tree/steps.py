@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from lessonpress.blocks.tree.layout import Layout
 from lessonpress.blocks.tree.nodes import ANSWERS, Path, Tree
-from lessonpress.document import Node
-from lessonpress.notes import Notes
-from lessonpress.problems import Mistake, nearest
+from lessonpress.model.diagnostics import Diagnostics
+from lessonpress.model.document import Node
+from lessonpress.model.problems import Mistake, nearest
 
 Say = Callable[..., str]
 
@@ -19,7 +19,7 @@ _WORDS = ("root", *ANSWERS, "all")
 _PATHS = "name nodes by their answers, as in {root} or {yes.no, no}; {yes.all} is a whole branch"
 
 
-def read(body: Sequence[Node], notes: Notes) -> tuple[Node, ...]:
+def read(body: Sequence[Node], report: Diagnostics) -> tuple[Node, ...]:
     body = [node for node in body if not _is_comment(node)]
     if not body:
         return ()
@@ -28,7 +28,7 @@ def read(body: Sequence[Node], notes: Notes) -> tuple[Node, ...]:
         raise Mistake("a tree's body is a numbered list of steps, or nothing", hint)
     steps = []
     for item in body[0].children:
-        with notes.at(item.line):
+        with report.at(item.line):
             steps.append(_read_step(item))
     return tuple(steps)
 

@@ -1,6 +1,0 @@
-"""The compute stage: run the scripts whose inputs changed, and remember what they left."""
-
-from lessonpress.compute.listener import Listener
-from lessonpress.compute.runner import Runner
-
-__all__ = ["Listener", "Runner"]

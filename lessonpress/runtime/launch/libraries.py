@@ -1,0 +1,30 @@
+"""Imports the heavy libraries ahead of a script."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib import import_module
+
+_REHEARSAL = "lessonpress.runtime.figures.rehearsal"
+_loaded: set[str] = set()
+
+
+def preload(modules: Iterable[str]) -> None:
+    for name in modules:
+        if name not in _loaded:
+            _loaded.add(name)
+            with suppress(Exception):  # the script meets the same error, at its own line
+                import_module(name)
+                if name == "matplotlib":
+                    import_module(_REHEARSAL)
+                if name in ("pandas", "sklearn") and _loaded >= {"pandas", "sklearn"}:
+                    # scikit-learn imports more when it meets its first DataFrame.
+                    frame = import_module("pandas").DataFrame({"x": [0.0]})
+                    import_module("sklearn.utils").check_array(frame)
+
+
+def warm_up() -> None:
+    """Do once, for all later forks, what every script's first figure would otherwise do."""
+    if rehearsal := sys.modules.get(_REHEARSAL):
+        with suppress(Exception):
+            rehearsal.rehearse()

@@ -1,0 +1,34 @@
+"""A column of dates, which the tree sees as ticks since 1970."""
+
+from typing import Any
+
+import numpy as np
+
+from lessonpress.runtime.trees.fitted import Array
+
+UNITS = {"s": "seconds", "ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
+
+
+class Dates:
+    def __init__(self, tick: str, present: Array) -> None:
+        self._tick: Any = tick
+        self._has_times = any(self._floor(value, "D")[0] != value for value in np.unique(present))
+
+    def shortest(self, cut: float, below: float) -> tuple[float, str]:
+        """The cut rounded down, but not past the last value below it: in ticks, and as text."""
+        for step in ("m", *UNITS) if self._has_times else ("D",):
+            shown, text = self._floor(cut, step)
+            if below <= shown:
+                break
+        return shown, text.replace("T", " ")
+
+    def summary(self, typical: float) -> dict[str, Any]:
+        """What `trace` needs for a date field, which counts in milliseconds."""
+        return {
+            "start_date": self._floor(typical, "m" if self._has_times else "D")[1],
+            "ticks_per_ms": float(np.timedelta64(1, "ms") / np.timedelta64(1, self._tick)),
+        }
+
+    def _floor(self, ticks: float, step: str) -> tuple[float, str]:
+        moment = np.datetime64(int(np.floor(ticks)), self._tick).astype(f"datetime64[{step}]")
+        return float(moment.astype(f"datetime64[{self._tick}]").astype(np.int64)), str(moment)

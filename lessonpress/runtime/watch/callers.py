@@ -1,0 +1,54 @@
+"""Finds out on whose behalf something is being done."""
+
+import sys
+from types import FrameType
+
+from lessonpress.runtime.watch.territory import PYTHON, Territory
+
+_HERE = __file__.removesuffix("callers.py")
+# These search folders for their own ends; what they find is noted as modules and packages.
+SEARCHERS = {
+    "importlib._bootstrap_external",
+    "_frozen_importlib_external",
+    "importlib.metadata",
+    "zipimport",
+}
+
+
+class Callers:
+    def __init__(self, territory: Territory) -> None:
+        self._territory = territory
+
+    def nearest(self) -> FrameType:
+        """The frame that made the watched call."""
+        frame = sys._getframe()
+        while frame.f_back and frame.f_code.co_filename.startswith(_HERE):
+            frame = frame.f_back
+        return frame
+
+    def importing(self) -> str:
+        """The file of the author's helper that is being imported, if one is."""
+        frame: FrameType | None = self.nearest()
+        while frame:
+            file = frame.f_code.co_filename
+            is_helper = frame.f_globals.get("__name__") != "__main__"
+            if frame.f_code.co_name == "<module>" and is_helper and not self._territory.owner(file):
+                return file
+            frame = frame.f_back
+        return ""
+
+    def asking(self) -> tuple[str, FrameType, set[str]]:
+        """The nearest frame that is not Python's own, its owner, and the modules up to it."""
+        frame, modules = self.nearest(), set()
+        while True:
+            modules.add(str(frame.f_globals.get("__name__")))
+            owner = self._territory.owner(frame.f_code.co_filename)
+            if owner != PYTHON or not frame.f_back:
+                return owner, frame, modules
+            frame = frame.f_back
+
+
+def is_being_reimported() -> bool:
+    """A spawned worker runs the script's top level again, only to find its functions."""
+    workers = sys.modules.get("multiprocessing")
+    return bool(workers and getattr(workers.current_process(), "_inheriting", False))

@@ -1,0 +1,127 @@
+"""Connects the watchers to the interpreter: an audit hook, and wrappers where it is silent."""
+
+import json
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from lessonpress.runtime.watch import CELL_STARTS, SETTINGS
+from lessonpress.runtime.watch.callers import Callers
+from lessonpress.runtime.watch.files import Files
+from lessonpress.runtime.watch.journal import Journal
+from lessonpress.runtime.watch.memory import confine_joblib_memory
+from lessonpress.runtime.watch.modules import Modules, ignore_bytecode
+from lessonpress.runtime.watch.stamps import installation_stamp
+from lessonpress.runtime.watch.territory import Territory
+from lessonpress.runtime.watch.unseen import Unseen
+from lessonpress.runtime.watch.variables import Variables
+from lessonpress.runtime.watch.wrappers import wrap
+
+_Call = Callable[..., Any]
+_ABOUT_LINKS = ("lstat", "readlink", "lexists", "islink", "_getfinalpathname")
+
+
+class Watcher:
+    """From its making on, notes what this process and its forks read."""
+
+    def __init__(self, territory: Territory) -> None:
+        self.journal = Journal(territory)
+        callers = Callers(territory)
+        self._modules = Modules(self.journal)
+        self._files = Files(self.journal, callers)
+        self._thread = threading.local()
+        events = self._files.events() | Unseen(self.journal, callers, self._files).events()
+        events[CELL_STARTS] = self.journal.start_cell
+
+        def audit(event: str, arguments: tuple[Any, ...]) -> None:
+            if event in events:
+                self.quietly(events[event], *arguments)
+
+        for name in list(sys.modules):
+            self.journal.note("import", name.partition(".")[0])
+        sys.addaudithook(audit)
+        confine_joblib_memory(self.journal)
+        sys.meta_path.insert(0, self)
+        ignore_bytecode(territory)
+        self._wrap_lookups()
+        self._wrap_environment(Variables(self.journal, callers))
+
+    def note_installation(self) -> None:
+        territory, now = self.journal.territory, str(time.time_ns())
+        self.quietly(
+            self.journal.note, "installation", now, lambda _: installation_stamp(territory)
+        )
+
+    def begin(self, journal: str, script: str, stamp: Callable[[str], str]) -> None:
+        """The script is about to run, with its import path in place."""
+        self.journal.keep_at(journal)
+        self.quietly(self.journal.note, "begin", "")
+        self.quietly(self._modules.searched, sys.path)
+        self.quietly(self.journal.note, "code", self.journal.territory.name(script), stamp)
+        self._files.script = script
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
+        self.quietly(self._modules.sought, name, path)
+
+    def quietly(self, note: _Call, *arguments: Any) -> None:
+        """Taking a note looks at files too, which must not be noted in turn."""
+        if getattr(self._thread, "noting", False):
+            return
+        self._thread.noting = True
+        try:
+            note(*arguments)
+        except TypeError, ValueError:
+            pass  # not a path; the call itself is about to say so
+        except OSError:
+            self.journal.note("unseen", "reads from a folder that has been removed")
+        finally:
+            self._thread.noting = False
+
+    def _wrap_lookups(self) -> None:
+        def look(original: _Call, *arguments: Any, **options: Any) -> Any:
+            target, name = arguments[0] if arguments else options.get("path"), original.__name__
+            follows = options.get("follow_symlinks", not name.endswith(_ABOUT_LINKS))
+            self.quietly(self._files.look, target, options.get("dir_fd"), follows)
+            return original(*arguments, **options)
+
+        def open_within(original: _Call, *arguments: Any, **options: Any) -> Any:
+            # Its audit event leaves out the folder.
+            if options.get("dir_fd") is None or getattr(self._thread, "noting", False):
+                return original(*arguments, **options)
+            given = dict(zip(("path", "flags"), arguments, strict=False)) | options
+            self.quietly(self._files.open, given["path"], given["flags"], given["dir_fd"])
+            self._thread.noting = True
+            try:
+                return original(*arguments, **options)
+            finally:
+                self._thread.noting = False
+
+        for name in ("stat", "lstat", "access", "readlink"):
+            wrap(os, name, look)
+        # Windows answers the questions of os.path without calling os.stat.
+        for name in ("exists", "lexists", "isfile", "isdir", "islink", "_getfinalpathname"):
+            wrap(os.path, name, look)
+        wrap(os, "open", open_within)
+
+    def _wrap_environment(self, variables: Variables) -> None:
+        kind: Any = type(os.environ)
+        get, iterate = kind.__getitem__, kind.__iter__
+
+        def watched_get(environment: Any, key: str) -> Any:
+            self.quietly(variables.read, key)
+            return get(environment, key)
+
+        def watched_iterate(environment: Any) -> Any:
+            self.quietly(variables.listed)
+            return iterate(environment)
+
+        kind.__getitem__, kind.__iter__ = watched_get, watched_iterate
+
+
+def watch_child() -> None:
+    """Join the journal of the script that started this process."""
+    _, root, search, journal = json.loads(os.environ[SETTINGS])
+    Watcher(Territory(root, search)).journal.keep_at(journal)

@@ -1,0 +1,130 @@
+"""Cheap marks of how an input stood when a script read it, to tell if it has changed since."""
+
+import os
+import stat
+import sys
+import time
+from hashlib import file_digest, sha256
+
+from lessonpress.runtime.watch.changetime import changed_at
+from lessonpress.runtime.watch.territory import PACKAGE, Territory, is_standard
+
+ABSENT, FOLDER, SPECIAL, UNREADABLE = "absent", "folder", "special", "unreadable"
+NO_CONTENT = (ABSENT, FOLDER, SPECIAL, UNREADABLE)
+
+_MODULE_ENDINGS = (".py", ".pyc", ".so", ".pyd")
+_SHARED_WITH_SCRIPTS = ("model/results.py", "model/problems.py", "model/paths.py", "cache/blobs.py")
+
+
+def signature(path: str) -> tuple[str, bool]:
+    """A file's size, times and inode, and whether any later write is sure to change them."""
+    now = time.time_ns()
+    try:
+        status = os.stat(path)
+    except PermissionError:
+        return UNREADABLE, True
+    except OSError, ValueError:
+        return ABSENT, True
+    if not stat.S_ISREG(status.st_mode):
+        return FOLDER if stat.S_ISDIR(status.st_mode) else SPECIAL, True
+    changed = changed_at(path, status)
+    # A second write within one tick of the file system's clock would leave the times as they are.
+    tick = 50_000_000 if changed % 10_000_000 else 2_000_000_000
+    settled = changed > 0 and all(abs(now - at) > tick for at in (status.st_mtime_ns, changed))
+    return f"{status.st_size}:{status.st_mtime_ns}:{changed}:{status.st_ino}", settled
+
+
+def content_digest(path: str) -> str:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file_digest(file, "sha256").hexdigest()[:32]
+    except OSError:
+        return UNREADABLE
+
+
+def text_digest(*lines: str) -> str:
+    return sha256("\n".join(lines).encode(errors="backslashreplace")).hexdigest()[:32]
+
+
+def file_stamp(path: str) -> str:
+    mark, settled = signature(path)
+    return mark if settled else f"{mark} {content_digest(path)}"
+
+
+def entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as found:
+            return sorted(found, key=lambda entry: entry.name)
+    except OSError, ValueError:
+        return []
+
+
+def listing(folder: str) -> str:
+    """Whether it is a folder, and then each entry as `name/kind`, all divided by NUL."""
+    found = (entry for entry in entries(folder) if entry.name != "__pycache__")
+    names = [f"{entry.name}/{'d' * _is_folder(entry)}{'l' * entry.is_symlink()}" for entry in found]
+    return "\0".join([signature(folder)[0], *names])
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # a link that leads round in a circle
+        return False
+
+
+def link_stamp(territory: Territory, path: str) -> str:
+    """What a link says and where it leads; nothing for a path with no link in it."""
+    path, real = os.path.abspath(path), os.path.realpath(path)
+    if os.path.islink(path):
+        return text_digest(os.readlink(path), territory.name(real))
+    return "" if real == path else text_digest(territory.name(real))
+
+
+def modules_in(folder: str) -> dict[str, str]:
+    """What could be imported from a folder: each name, and the forms in which it is there."""
+    found: dict[str, str] = {}
+    for entry in entries(folder):
+        name = entry.name.partition(".")[0]
+        if not name.isidentifier() or name == "__pycache__":
+            continue
+        if entry.name.endswith(_MODULE_ENDINGS):
+            form = "module" + os.path.splitext(entry.name)[1]
+        elif name != entry.name or not entry.is_dir():
+            continue
+        elif os.access(f"{entry.path}/__init__.py", os.F_OK):
+            form = "package"
+        elif name not in sys.stdlib_module_names:  # a bare folder, such as site/, hides nothing
+            form = "namespace"
+        else:
+            continue
+        found[name] = found.get(name, "") + form
+    return found
+
+
+def modules_stamp(folder: str) -> str:
+    return text_digest(str(modules_in(folder)))
+
+
+def recorder_files() -> list[str]:
+    """Our own code that runs in a script's process, from the package's folder."""
+    files, folders = list(_SHARED_WITH_SCRIPTS), ["syntax/cells", "runtime"]
+    for folder in folders:
+        for entry in entries(f"{PACKAGE}/{folder}"):
+            if entry.name.endswith(".py"):
+                files.append(f"{folder}/{entry.name}")
+            elif entry.is_dir() and entry.name != "__pycache__":
+                folders.append(f"{folder}/{entry.name}")
+    return files
+
+
+def installation_stamp(territory: Territory) -> str:
+    """Changes when a package, or Lessonpress itself, is installed, upgraded or removed."""
+    marks = [signature(f"{PACKAGE}/{name}")[0] for name in recorder_files()]
+    for folder in territory.search:
+        if not is_standard(folder):
+            marks.append(modules_stamp(folder))
+            for entry in entries(folder):
+                if entry.name.endswith("-info"):
+                    marks += [entry.name, signature(f"{entry.path}/RECORD")[0]]
+    return text_digest(*marks)

@@ -1,5 +1,0 @@
-"""`save_fig`, and the drawing of any figure in both themes."""
-
-from lessonpress.script.figures.saving import save_fig
-
-__all__ = ["save_fig"]

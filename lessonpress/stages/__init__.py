@@ -1,0 +1,1 @@
+"""The steps from an author's files to a site. `pipeline.py` calls them in order."""

@@ -1,0 +1,6 @@
+"""The compute stage: run the scripts whose inputs changed, and remember what they left."""
+
+from lessonpress.stages.compute.listener import Listener
+from lessonpress.stages.compute.runner import Runner
+
+__all__ = ["Listener", "Runner"]

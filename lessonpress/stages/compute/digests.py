@@ -1,0 +1,69 @@
+"""The digests of files, kept with their signatures so that an unchanged file is not read again."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from lessonpress.cache.engine import engine_stamp
+from lessonpress.cache.tables import read_table, write_table
+from lessonpress.model.paths import is_notebook
+from lessonpress.runtime.watch.stamps import NO_CONTENT, content_digest, signature
+lazy from lessonpress.runtime.identity import code_digest, layout_of
+
+_Table = dict[tuple[str, bytes], tuple[str, str]]
+
+
+class Digests:
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._known = read_table(file, _Table) or {}
+        self._grown = False
+
+    def content(self, path: str) -> str:
+        """A file's digest, or a word that says why it has none."""
+        return self._lookup("content", path, content_digest)
+
+    def code(self, path: str) -> str:
+        """Like `content`, but blind to a notebook's prose, ids and outputs."""
+        if is_notebook(path):
+            return self._lookup(_of_this_engine("code"), path, _notebook_digest)
+        return self.content(path)
+
+    def layout(self, path: str) -> str:
+        """Where a notebook's code cells stand, which `code` is blind to."""
+        return self._lookup(_of_this_engine("layout"), path, _notebook_layout)
+
+    def save(self) -> None:
+        if self._grown:
+            self._grown = False
+            live = {
+                key: known
+                for key, known in self._known.items()
+                if signature(key[1].decode(errors="surrogateescape"))[0] == known[0]
+            }
+            write_table(self._file, live)
+
+    def _lookup(self, kind: str, path: str, compute: Callable[[str], str]) -> str:
+        mark, settled = signature(path)
+        if mark in NO_CONTENT:
+            return mark
+        key = kind, path.encode(errors="surrogateescape")
+        if (known := self._known.get(key)) and known[0] == mark:
+            return known[1]
+        found = compute(path)
+        if settled and signature(path)[0] == mark:
+            self._known[key], self._grown = (mark, found), True
+        return found
+
+
+def _of_this_engine(kind: str) -> str:
+    """Another version may read a notebook differently."""
+    return f"{kind} {engine_stamp().decode()}"
+
+
+# Passing a lazy name would import it; these wait until a digest has to be made.
+def _notebook_digest(path: str) -> str:
+    return code_digest(path)
+
+
+def _notebook_layout(path: str) -> str:
+    return layout_of(path)

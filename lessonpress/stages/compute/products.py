@@ -1,0 +1,79 @@
+"""Remembers which files scripts have made, so that later runs do not take them for data."""
+
+import os
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from lessonpress.cache.blobs import CACHE
+from lessonpress.cache.lock import locked
+from lessonpress.cache.tables import read_table, write_table
+from lessonpress.runtime.watch.stamps import ABSENT, FOLDER, signature
+from lessonpress.stages.compute.digests import Digests
+
+# Each product's signature and digest as a run began.
+Found = dict[str, tuple[str, str]]
+
+
+class Product(Struct, frozen=True, array_like=True):
+    state: str  # in any other, the file is the author's
+    makers: frozenset[str]
+    doubtful: bool  # it may have come with a download, or been saved by the author just then
+    is_log: bool  # it was only added to, so it grows for as long as nothing reads it
+    precious: bool  # no run would make all of it again: it is copied before it is replaced
+
+
+class Products:
+    def __init__(self, root: Path, digests: Digests) -> None:
+        self._root, self._digests = root, digests
+        self._file = root / CACHE / "products"  # outside runs/, which goes when it is damaged
+
+    def standing(self) -> dict[str, Product]:
+        """Those that nobody has changed."""
+        return {name: one for name, one in self._read().items() if self.state(name) == one.state}
+
+    def found(self) -> Found:
+        known = self.standing().items()
+        return {name: (signature(str(self._root / name))[0], one.state) for name, one in known}
+
+    def gone_makers(self) -> set[str]:
+        """The scripts that have been deleted or renamed, and left a file that no other makes."""
+        teams = {one.makers for one in self._read().values()}
+        return {script for team in teams if not any(map(self.exists, team)) for script in team}
+
+    def exists(self, script: str) -> bool:
+        return (self._root / script).exists()
+
+    def record(
+        self,
+        script: str,
+        names: Collection[str],
+        doubtful: Collection[str] = (),
+        logs: Collection[str] = (),
+        killed: bool = False,
+    ) -> None:
+        if not names:
+            return
+        with suppress(OSError, UnicodeError), self.editing() as known:
+            for name in names:
+                makers = known.pop(name).makers if name in known else frozenset()
+                if (state := self.state(name)) != ABSENT:
+                    precious = state != FOLDER and (killed or (name in logs and script in makers))
+                    marks = name in doubtful, name in logs, precious
+                    known[name] = Product(state, makers | {script}, *marks)
+
+    @contextmanager
+    def editing(self) -> Iterator[dict[str, Product]]:
+        with locked(self._root / CACHE / "products.lock"):
+            known = self._read()
+            yield known
+            write_table(self._file, known)
+
+    def state(self, name: str) -> str:
+        path = str(self._root / name)
+        return f"link {os.readlink(path)}" if os.path.islink(path) else self._digests.content(path)
+
+    def _read(self) -> dict[str, Product]:
+        return read_table(self._file, dict[str, Product]) or {}

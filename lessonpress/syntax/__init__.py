@@ -1,0 +1,1 @@
+"""What authors write: Markdown, placeholders, code cells and YAML."""

@@ -1,1 +1,0 @@
-"""What a block is rendered with: the templates, and the fragment that it is a part of."""

@@ -1,0 +1,1 @@
+"""The default theme's files, and what fills its templates."""

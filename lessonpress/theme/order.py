@@ -1,0 +1,36 @@
+"""The order of the theme's CSS and JavaScript. The blocks' files come between these two lists."""
+
+BEFORE_BLOCKS = (
+    "00-variables.css",
+    "01-base.css",
+    "02-layout.css",
+    "03-prose.css",
+    "00-core.js",
+    "01-controls.js",
+    "01-numbers.js",
+    "01-unlock-format.js",
+    "02-progress-store.js",
+    "02-unlock-key.js",
+)
+AFTER_BLOCKS = (
+    "download.css",
+    "maths.css",
+    "navigation.css",
+    "progress.css",
+    "search.css",
+    "terms.css",
+    "tools.css",
+    "wall.css",
+    "zz-print.css",
+    "copy.js",
+    "enlarge.js",
+    "navigation.js",
+    "printing.js",
+    "progress.js",
+    "scroll.js",
+    "search.js",
+    "terms.js",
+    "theme.js",
+    "unlock-files.js",
+    "unlock.js",
+)
