@@ -38,7 +38,7 @@ class ContentKey:
 
 
 def make_slots(vault: Vault) -> tuple[bytes, dict[str, str]]:
-    """The slots file and, by product, the digest of the live ids that its content key comes from."""
+    """The slots file and, by product, the digest of the live ids behind its content key."""
     ledger = vault.ledger
     licences = open_licences(vault)
     live = sorted(licences.keys() - ledger.revoked.keys())

@@ -13,6 +13,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from lessonpress.cache.blobs import BlobStore
+from lessonpress.model.paths import is_notebook
 from lessonpress.model.problems import Failed
 from lessonpress.model.results import Cell, Results, Script
 from lessonpress.runtime import session

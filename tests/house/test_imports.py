@@ -28,7 +28,7 @@ def imports():
     return pairs
 
 
-@pytest.mark.parametrize("depth", [2, 9], ids=["packages", "modules"])
+@pytest.mark.parametrize("depth", [2, 3, 9], ids=["packages", "their parts", "modules"])
 def test_there_is_no_cycle(imports, depth):
     graph = defaultdict(set)
     for pair in imports:
@@ -36,7 +36,8 @@ def test_there_is_no_cycle(imports, depth):
         if importer != imported:
             graph[importer].add(imported)
     order = list(TopologicalSorter(graph).static_order())  # a cycle raises, and is named
-    assert order.index("lessonpress.model") < order.index("lessonpress.pipeline")
+    model = next(name for name in order if name.startswith("lessonpress.model"))
+    assert order.index(model) < order.index("lessonpress.pipeline")
 
 
 def test_only_what_runs_beside_an_authors_code_imports_its_libraries(imports):
