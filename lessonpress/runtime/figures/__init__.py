@@ -1,5 +1,1 @@
-"""`save_fig`, and the drawing of any figure in both themes."""
-
-from lessonpress.runtime.figures.saving import save_fig
-
-__all__ = ["save_fig"]
+"""Draws a matplotlib figure as two SVG documents, one for each theme. Start at `renderer`."""

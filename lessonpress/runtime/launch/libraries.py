@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 
-_REHEARSAL = "lessonpress.runtime.figures.rehearsal"
+_WARM_UP = "lessonpress.runtime.warm_up"
 _loaded: set[str] = set()
 
 
@@ -16,7 +16,7 @@ def preload(modules: Iterable[str]) -> None:
             with suppress(Exception):  # the script meets the same error, at its own line
                 import_module(name)
                 if name == "matplotlib":
-                    import_module(_REHEARSAL)
+                    import_module(_WARM_UP)
                 if name in ("pandas", "sklearn") and _loaded >= {"pandas", "sklearn"}:
                     # scikit-learn imports more when it meets its first DataFrame.
                     frame = import_module("pandas").DataFrame({"x": [0.0]})
@@ -25,6 +25,6 @@ def preload(modules: Iterable[str]) -> None:
 
 def warm_up() -> None:
     """Do once, for all later forks, what every script's first figure would otherwise do."""
-    if rehearsal := sys.modules.get(_REHEARSAL):
+    if figures := sys.modules.get(_WARM_UP):
         with suppress(Exception):
-            rehearsal.rehearse()
+            figures.draw_once()

@@ -5,13 +5,13 @@ from functools import cache
 import matplotlib
 import matplotlib.pyplot as plt
 
-import lessonpress.runtime.recording  # noqa: F401 (every script needs it)
+from lessonpress.runtime import recording, saving  # noqa: F401 (most scripts need them)
 from lessonpress.runtime.figures.renderer import draw
 from lessonpress.runtime.figures.style import STYLE
 
 
 @cache
-def rehearse() -> None:
+def draw_once() -> None:
     matplotlib.use("agg")
     with matplotlib.rc_context():
         matplotlib.rcdefaults()
