@@ -11,7 +11,13 @@ from lessonpress.cache.memo import Memo
 from lessonpress.model.lessons import Resolved
 from lessonpress.model.outputs import Edition, Output
 from lessonpress.model.problems import Failed, Problem
-from lessonpress.paywall import open_vault, refuse_lockout, remember_slots, seal_outputs, stray_keys
+from lessonpress.paywall import (
+    find_key_leaks,
+    open_vault,
+    refuse_lockout,
+    remember_slots,
+    seal_outputs,
+)
 from lessonpress.proofread.moved import moved_sentences
 from lessonpress.stages.check import check
 from lessonpress.stages.compute import Runner
@@ -104,7 +110,7 @@ def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Bui
     resolved = resolve(parsed, runs, memo)
     code, unshared = download_code(resolved, project.scripts, runner.trial_seconds, memo)
     rendered = render(cut(resolved, code, edition, memo), project.templates, selling, memo)
-    unsound = check(resolved, rendered, memo) + stray_keys(
+    unsound = check(resolved, rendered, memo) + find_key_leaks(
         rendered.outputs, project, edition, vault, memo
     )
     if problems := (*parsed.problems, *resolved.problems, *unshared, *rendered.problems, *unsound):

@@ -20,7 +20,7 @@ from lessonpress.cache.engine import engine_stamp
 from lessonpress.cache.functions import answers_in
 from lessonpress.cache.lock import locked
 from lessonpress.cache.tables import read_table, write_table
-lazy from lessonpress.cache.workers import spread
+lazy from lessonpress.cache.workers import parallel_map
 
 # With fewer jobs than this, starting workers costs more than they save.
 _WORTH_WORKERS = 40
@@ -108,7 +108,7 @@ class Memo:
                 return pool.map(run, jobs, chunksize=1)
         if self.workers == 1 or len(jobs) < _WORTH_WORKERS:
             return map(run, jobs)
-        return spread(run, jobs, self.workers)
+        return parallel_map(run, jobs, self.workers)
 
     def _save(self, entries: dict[bytes, _Entry]) -> None:
         write_table(self.folder / "steps", entries)

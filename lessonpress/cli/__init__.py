@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-lazy from lessonpress.cli.terminal import explained, last_net
+lazy from lessonpress.cli.terminal import report_crashes, report_errors
 
 _COMMANDS = ("build", "check", "init", "keys", "new", "records", "serve")
 
@@ -25,7 +25,7 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        with explained():
+        with report_errors():
             return super().invoke(ctx)
 
 
@@ -42,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # A build makes many objects and few cycles; collecting them as Python would costs a tenth.
     gc.set_threshold(200_000)
     try:
-        with last_net():
+        with report_crashes():
             lessonpress(arguments, prog_name="lessonpress")
     finally:
         gc.freeze()  # spares the last collection, at exit

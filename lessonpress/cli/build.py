@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from lessonpress.cli.press import script_options, show_warnings, workshop
+from lessonpress.cli.common import build_context, script_options, show_warnings
 lazy from lessonpress import pipeline
 lazy from lessonpress.cli.terminal import count, reporter, show_moved
 lazy from lessonpress.model.outputs import Edition
@@ -46,7 +46,7 @@ def build(
     started, root = time.perf_counter(), find_root()
     edition: Edition = "instructor" if instructor else "public"
     folder = destination(root, out, edition)
-    with workshop(root, edition, jobs, time_limit) as (memo, runner):
+    with build_context(root, edition, jobs, time_limit) as (memo, runner):
         request = pipeline.Request(edition, folder, free_only, force, forget_keys)
         built = pipeline.build(request, memo, runner, reporter())
     show_warnings(built.resolved, root)
@@ -54,8 +54,8 @@ def build(
     if built.left_out and not free_only:
         click.echo(_HOW_TO_SELL)
     place = f"{folder.relative_to(Path.cwd()) if Path.cwd() in folder.parents else folder}{os.sep}"
-    if strays := listed(built.written.set_aside):
-        click.echo(f"Moved from {place} to {built.written.kept_in}/: {strays}.")
+    if moved := listed(built.written.set_aside):
+        click.echo(f"Moved from {place} to {built.written.kept_in}/: {moved}.")
         click.echo("To publish a file of your own, put it in templates/static/.")
     lessons = count(len(built.resolved.lessons), "lesson")
     done = f"Published {lessons} to {place}"

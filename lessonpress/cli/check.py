@@ -2,7 +2,7 @@
 
 import click
 
-from lessonpress.cli.press import script_options, workshop
+from lessonpress.cli.common import build_context, script_options
 lazy from lessonpress import pipeline
 lazy from lessonpress.cli.terminal import Reporter, count, reporter, show_moved
 lazy from lessonpress.proofread.advice import advise
@@ -20,7 +20,7 @@ lazy from lessonpress.stages.load.root import find_root
 def check(strict: bool, repeat: bool, free_only: bool, jobs: int, time_limit: float) -> None:
     """Check all that a build does, and proofread the numbers. Publishes nothing."""
     request = pipeline.Request(free_only=free_only)
-    with workshop(find_root(), request.edition, jobs, time_limit) as (memo, runner):
+    with build_context(find_root(), request.edition, jobs, time_limit) as (memo, runner):
         built, advice = pipeline.build_and(advise, request, memo, runner, reporter())
         advice += unsilenced(hosting_advice(built.resolved, built.outputs, memo.root), memo.root)
         if repeat:

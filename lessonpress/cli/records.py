@@ -5,7 +5,7 @@ lazy from msgspec import json
 lazy from rich.console import Console
 lazy from rich.table import Column, Table
 
-from lessonpress.cli.press import script_options, workshop
+from lessonpress.cli.common import build_context, script_options
 lazy from lessonpress.cli.terminal import count
 lazy from lessonpress.pipeline import in_session
 lazy from lessonpress.proofread.inventory import Inventory, take_inventory
@@ -20,7 +20,7 @@ _VALUE_WIDTH = 60
 @script_options
 def records(lesson: str, as_json: bool, jobs: int, time_limit: float) -> None:
     """Show what a lesson's script records, and where each is used."""
-    with workshop(find_root(), "public", jobs, time_limit) as (memo, runner):
+    with build_context(find_root(), "public", jobs, time_limit) as (memo, runner):
         found = in_session(memo, lambda: take_inventory(lesson, memo, runner), whole=False)
     if as_json:
         values = {key: record.value for key, record in found.results.records.items()}

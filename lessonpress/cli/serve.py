@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import click
 
-from lessonpress.cli.press import script_options
+from lessonpress.cli.common import script_options
 lazy from lessonpress.cli.terminal import Reporter, show_moved
 lazy from lessonpress.model.problems import Problem
 lazy from lessonpress.preview.loop import preview
@@ -51,7 +51,7 @@ class _Announcer:
     """Shows a problem when it appears, and says when the last one has gone."""
 
     def __init__(self) -> None:
-        self._standing: set[Problem] = set()
+        self._open: set[Problem] = set()
         self._warned: set[Problem] = set()
 
     def __call__(
@@ -59,10 +59,10 @@ class _Announcer:
     ) -> None:
         Reporter("warning")(unsilenced([*set(warnings) - self._warned], find_root()))
         self._warned, problems = set(warnings), set(status.problems)
-        Reporter()(problems - self._standing)
+        Reporter()(problems - self._open)
         if status.running:  # a problem may only be hidden until its script has finished
-            problems |= self._standing
-        elif self._standing and not problems:
+            problems |= self._open
+        elif self._open and not problems:
             click.echo("No problems now.")
-        self._standing = problems
+        self._open = problems
         show_moved(moved)

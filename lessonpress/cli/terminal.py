@@ -19,10 +19,10 @@ from lessonpress.model.problems import Failed, Mistake, Problem
 from lessonpress.proofread import MOVED_LIST
 from lessonpress.stages.load.root import find_root
 from lessonpress.stages.load.sources import source_lines
-lazy from lessonpress.paywall.finder import Finder
+lazy from lessonpress.paywall.finder import KeyFinder
 lazy from lessonpress.paywall.ledger import read_ledger
 
-OUR_FAULT = 70  # the exit status that sysexits.h gives to a program's own error
+INTERNAL_ERROR = 70  # the exit status that sysexits.h gives to a program's own error
 
 _LINE_WIDTH = 240
 _MOST_MOVED = 12
@@ -62,10 +62,10 @@ class Reporter:
         )
 
     @cached_property
-    def _finder(self) -> Finder:
+    def _finder(self) -> KeyFinder:
         with suppress(Failed, OSError):
-            return Finder(read_ledger(find_root()))
-        return Finder(None)
+            return KeyFinder(read_ledger(find_root()))
+        return KeyFinder(None)
 
     def _source_line(self, problem: Problem) -> str:
         where = problem.path, problem.cell
@@ -117,7 +117,7 @@ def count(number: int, thing: str) -> str:
 
 
 @contextmanager
-def explained() -> Iterator[None]:
+def report_errors() -> Iterator[None]:
     """Turns what can stop a command into a message and an exit status."""
     try:
         yield
@@ -137,7 +137,7 @@ def explained() -> Iterator[None]:
 
 
 @contextmanager
-def last_net() -> Iterator[None]:
+def report_crashes() -> Iterator[None]:
     """Keeps our own traceback from the author. Only `main` uses it, so tests still see faults."""
     try:
         yield
@@ -149,4 +149,4 @@ def last_net() -> Iterator[None]:
             with os.fdopen(handle, "w", encoding="utf-8", errors="backslashreplace") as file:
                 traceback.print_exception(error, file=file)
             click.echo(f"Please report it with the details in {name}", err=True)
-        raise SystemExit(OUR_FAULT) from None
+        raise SystemExit(INTERNAL_ERROR) from None

@@ -95,13 +95,6 @@ class Results(Struct, frozen=True):
     advice: tuple[Problem, ...] = ()  # for `lessonpress check`
 
 
-class Glimpses(Struct, frozen=True):
-    """The project's files and folders that a script learned of, other than by opening them."""
-
-    probed: tuple[str, ...] = ()  # asked about by name
-    listed: tuple[str, ...] = ()  # in a folder that it listed or globbed
-
-
 # Who opened, looked for or listed each of the project's files and folders: code cells, by their
 # number from 1, and helpers that did so while they were imported, by their path.
 Touches = dict[str, tuple[int | str, ...]]
@@ -113,7 +106,8 @@ class Run(Struct, frozen=True):
     results: Blob | None  # `Results`; None when the script failed
     problems: tuple[Problem, ...] = ()
     reads: tuple[str, ...] = ()  # the project's helpers and data that it was seen to read
-    glimpses: Glimpses = Glimpses()
+    probed: tuple[str, ...] = ()  # those that it looked for by name, but did not open
+    listed: tuple[str, ...] = ()  # those in a folder that it listed or globbed, but did not open
     touches: Touches = {}
     portable: bool = True  # all its reads were seen, and it does not mind where the project is
     outside: tuple[str, ...] = ()  # the files that it read outside the project

@@ -2,12 +2,19 @@
 
 from pathlib import Path
 
+from lessonpress.paywall.leaks import find_key_leaks
 from lessonpress.paywall.lockout import refuse_lockout, remember_slots
 from lessonpress.paywall.sealing import seal_outputs
 from lessonpress.paywall.secret import Vault, find_vault
-from lessonpress.paywall.strays import stray_keys
 
-__all__ = ["Vault", "open_vault", "refuse_lockout", "remember_slots", "seal_outputs", "stray_keys"]
+__all__ = [
+    "Vault",
+    "find_key_leaks",
+    "open_vault",
+    "refuse_lockout",
+    "remember_slots",
+    "seal_outputs",
+]
 
 
 def open_vault(root: Path, free_only: bool) -> Vault | None:

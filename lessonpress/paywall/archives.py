@@ -11,15 +11,15 @@ from io import BytesIO
 _LARGEST = 50_000_000  # bytes read of each file inside
 _DEEPEST = 5  # archives inside each other; one can hold itself
 _COMPRESSED = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma", b"(\xb5/\xfd": "zstd"}
-_CARRIED = rb"UEsDB[0-9A-Za-z+/]{100,}=*"  # a zip file in base64, as a notebook carries its data
+_EMBEDDED = rb"UEsDB[0-9A-Za-z+/]{100,}=*"  # a zip file in base64, as a notebook carries its data
 
 
-def split_carried(data: bytes) -> tuple[bytes, list[bytes]]:
+def split_embedded(data: bytes) -> tuple[bytes, list[bytes]]:
     """The file without the archives that are written into it, and those."""
-    carried = (found.rstrip(b"=") for found in re.findall(_CARRIED, data))
+    embedded = (found.rstrip(b"=") for found in re.findall(_EMBEDDED, data))
     # Surplus padding is ignored, and a lone last symbol holds no byte.
-    archives = [a2b_base64(text[: len(text) - (len(text) % 4 == 1)] + b"==") for text in carried]
-    return re.sub(_CARRIED, b".", data), archives
+    archives = [a2b_base64(text[: len(text) - (len(text) % 4 == 1)] + b"==") for text in embedded]
+    return re.sub(_EMBEDDED, b".", data), archives
 
 
 def unpacked(data: bytes, depth: int = 0) -> Iterator[bytes]:

@@ -17,7 +17,7 @@ def read_text(path: Path, shown: str) -> str:
         raise Failed(Problem(shown, 1, f"this file cannot be read: {error.strerror}")) from None
 
 
-def write_whole(path: Path, data: bytes, private: bool = False) -> None:
+def write_atomically(path: Path, data: bytes, private: bool = False) -> None:
     """Even after a power cut, the file holds the old bytes or the new ones."""
     path = path.resolve()  # keep a link to a file that is stored somewhere safer
     # Git ignores names that start like the secret's, so a killed command leaves nothing to commit.
@@ -39,4 +39,4 @@ def append_lines(path: Path, lines: list[str]) -> None:
     ending = b"\r\n" if b"\r\n" in old else b"\n"
     if old and not old.endswith(b"\n"):
         old += ending
-    write_whole(path, old + b"".join(line.encode() + ending for line in lines))
+    write_atomically(path, old + b"".join(line.encode() + ending for line in lines))

@@ -17,7 +17,7 @@ from lessonpress.paywall.licence import (
     normalise,
     passes_check,
 )
-from lessonpress.paywall.secret import WRITTEN, fingerprint
+from lessonpress.paywall.secret import SECRET_PATTERN, fingerprint
 
 _SHORTEST, _SECRET_LENGTH = 20, 64
 _RUN = rf"[0-9A-Za-z_+/=\x01-\x1f{SPACING}]{{{_SHORTEST},}}"
@@ -26,7 +26,7 @@ _ESCAPE = r"\\[nrt]|\\u00a0|\\u20[01][0-9a-f]|%20"  # spacing, as JSON and addre
 _TAG = r"(<[/a-zA-Z][^<>]*>)"
 
 
-class Finder:
+class KeyFinder:
     """Holds nothing private, and is small enough to send to workers."""
 
     def __init__(self, ledger: Ledger | None) -> None:
@@ -38,7 +38,7 @@ class Finder:
     def finds(self, data: bytes) -> bool:
         # Without its zeros, a key in UTF-16 is the same bytes as in UTF-8.
         text = data.replace(b"\0", b"").decode(errors="replace")
-        if WRITTEN.search(text):
+        if SECRET_PATTERN.search(text):
             return True
         if not self._site:
             return False

@@ -48,7 +48,7 @@ def read_key_list(path: Path, shown: str) -> list[str]:
         raise Failed(*problems)
     if not found:
         raise Failed(Problem(shown, 1, "there are no keys in this file", _ONE_A_LINE))
-    if pair := _near_twins(list(found)):
+    if pair := _near_duplicates(list(found)):
         first, second = sorted(found[licence] for licence in pair)
         message = f"this key is nearly the same as the one on line {first}, so they are not random"
         raise Failed(Problem(shown, second, message, _MINT))
@@ -56,8 +56,8 @@ def read_key_list(path: Path, shown: str) -> list[str]:
 
 
 def _fault(typed: str, licence: str, is_odd: bool) -> tuple[str, str] | None:
-    if stray := re.search(r"[^A-Z0-9_+/=]|=(?!=*$)", licence):
-        return f"this line is not just a key: it holds {stray[0]!r}", _ONE_A_LINE
+    if invalid := re.search(r"[^A-Z0-9_+/=]|=(?!=*$)", licence):
+        return f"this line is not just a key: it holds {invalid[0]!r}", _ONE_A_LINE
     if len(licence) > LONGEST:
         return f"this line is longer than a key can be ({LONGEST} symbols)", _ONE_A_LINE
     # About 90 bits, whichever symbols the shop draws from.
@@ -106,7 +106,7 @@ def _is_pattern(licence: str) -> bool:
     return fresh < len(licence) * 0.3
 
 
-def _near_twins(licences: list[str]) -> tuple[str, str] | None:
+def _near_duplicates(licences: list[str]) -> tuple[str, str] | None:
     """Serial numbers inside a fixed text sort next to each other."""
     for one, other in pairwise(sorted(licences)):
         if len(one) == len(other) and sum(a != b for a, b in zip(one, other, strict=True)) < 8:

@@ -9,7 +9,7 @@ from lessonpress.cache.lock import locked
 from lessonpress.model.problems import Failed, Problem
 from lessonpress.paywall import private
 from lessonpress.paywall.entries import batch_lines, open_licences, opening_lines, rotation_line
-from lessonpress.paywall.files import LEDGER, SECRET, append_lines, write_whole
+from lessonpress.paywall.files import LEDGER, SECRET, append_lines, write_atomically
 from lessonpress.paywall.keylist import read_key_list
 from lessonpress.paywall.ledger import Ledger, read_ledger
 from lessonpress.paywall.licence import grouped, licence_id, mint, normalise, passes_check
@@ -25,7 +25,7 @@ _NO_KEYS = Problem(
 def mint_keys(root: Path, count: int, out: Path) -> None:
     shown = out.as_posix()
     private.check_place(root, out, shown)
-    with _changing(root):
+    with _ledger_lock(root):
         vault = find_vault(root)
         if vault is None:  # a new ledger would stand in the way of restoring the lost one
             for slots in slots_files(root, None):
@@ -41,7 +41,7 @@ def mint_keys(root: Path, count: int, out: Path) -> None:
             licences = [mint() for _ in range(count)]
             # The ledger comes first: a key that reaches a shop must be one that works.
             _add_batch(root, vault, licences, "minted")
-            write_whole(out, "".join(f"{grouped(key)}\n" for key in licences).encode(), True)
+            write_atomically(out, "".join(f"{grouped(key)}\n" for key in licences).encode(), True)
         except BaseException:
             out.unlink()
             raise
@@ -51,7 +51,7 @@ def import_keys(root: Path, path: Path) -> tuple[int, int, int]:
     """How many keys were new, were already live, and stay revoked."""
     private.check_place(root, path, path.as_posix())
     licences = read_key_list(path, path.as_posix())
-    with _changing(root):
+    with _ledger_lock(root):
         vault = find_vault(root)
         private.ignore(root, path)
         known = {key: key_id for key_id, key in open_licences(vault).items()} if vault else {}
@@ -63,7 +63,7 @@ def import_keys(root: Path, path: Path) -> tuple[int, int, int]:
 
 def revoke_key(root: Path, typed: str) -> bool:
     """False when it was revoked already. This needs no secret."""
-    with _changing(root):
+    with _ledger_lock(root):
         ledger = read_ledger(root)
         if ledger is None:
             raise Failed(_NO_KEYS)
@@ -86,7 +86,7 @@ def revoke_key(root: Path, typed: str) -> bool:
 
 def rotate_secret(root: Path) -> str:
     """Returns the name of the file that keeps the old secret, for older branches."""
-    with _changing(root):
+    with _ledger_lock(root):
         vault = existing_vault(root)
         open_licences(vault)  # never build on a damaged ledger
         private.prepare_git(root)
@@ -123,7 +123,7 @@ def _add_batch(root: Path, vault: Vault | None, licences: Sequence[str], origin:
 
 
 @contextmanager
-def _changing(root: Path) -> Iterator[None]:
+def _ledger_lock(root: Path) -> Iterator[None]:
     """One command at a time, so that neither loses the other's lines."""
     try:
         (root / CACHE).mkdir(exist_ok=True)

@@ -7,12 +7,12 @@ from hashlib import sha256
 from pathlib import Path
 
 from lessonpress.model.problems import Failed, Problem
-from lessonpress.paywall.files import LEDGER, SECRET, read_text, write_whole
+from lessonpress.paywall.files import LEDGER, SECRET, read_text, write_atomically
 from lessonpress.paywall.ledger import Ledger, read_ledger
 
 VARIABLE = "LESSONPRESS_SECRET"
 PREFIX = "lessonpress-secret-v1-"
-WRITTEN = re.compile(PREFIX + "([0-9a-f]{64})")
+SECRET_PATTERN = re.compile(PREFIX + "([0-9a-f]{64})")
 
 
 class Vault:
@@ -38,10 +38,10 @@ def fingerprint(secret: bytes) -> str:
 def save_secrets(path: Path, *secrets: bytes) -> None:
     """The file holds two secrets only for the moment in which one replaces the other."""
     text = "".join(f"{PREFIX}{secret.hex()}\n" for secret in secrets)
-    write_whole(path, text.encode(), private=True)
+    write_atomically(path, text.encode(), private=True)
 
 
-def find_vault(root: Path, way_out: str = "") -> Vault | None:
+def find_vault(root: Path, hint_suffix: str = "") -> Vault | None:
     """None for a project that has never had keys; `way_out` ends the hint of a refusal."""
     ledger = read_ledger(root)
     source, text = _given_secret(root)
@@ -70,7 +70,7 @@ def find_vault(root: Path, way_out: str = "") -> Vault | None:
     else:
         cause = f"the secret in {source} is different from the ledger's"
     message = f"{cause}, and publishing without the right one would lock buyers out"
-    raise Failed(Problem(LEDGER, 1, message, _where_to_look(root, ledger, source) + way_out))
+    raise Failed(Problem(LEDGER, 1, message, _where_to_look(root, ledger, source) + hint_suffix))
 
 
 def _given_secret(root: Path) -> tuple[str, str]:
@@ -82,7 +82,7 @@ def _given_secret(root: Path) -> tuple[str, str]:
 
 
 def _secrets_in(text: str) -> dict[str, bytes]:
-    secrets = map(bytes.fromhex, WRITTEN.findall(text))
+    secrets = map(bytes.fromhex, SECRET_PATTERN.findall(text))
     return {fingerprint(secret): secret for secret in secrets}
 
 

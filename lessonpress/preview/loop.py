@@ -5,8 +5,8 @@ import threading
 from contextlib import ExitStack
 from pathlib import Path
 
+from lessonpress.preview.live_site import Announce, LiveSite
 from lessonpress.preview.server import Server
-from lessonpress.preview.studio import Announce, Studio
 from lessonpress.preview.watching import Change, watching
 from lessonpress.stages.compute.live import LiveRunner
 from lessonpress.stages.compute.progress import Progress
@@ -19,9 +19,9 @@ def preview(root: Path, server: Server, jobs: int, time_limit: float, announce: 
     with ExitStack() as stack:
         progress = Progress(live=False)
         runner = LiveRunner(root, jobs, progress, time_limit, lambda: changes.put(Change()))
-        studio = server.studio = Studio(root, jobs, stack.enter_context(runner), announce)
-        stack.callback(studio.close)
-        studio.rebuild()  # before any thread starts, so that a large site's workers can be forked
+        site = server.site = LiveSite(root, jobs, stack.enter_context(runner), announce)
+        stack.callback(site.close)
+        site.rebuild()  # before any thread starts, so that a large site's workers can be forked
         stack.enter_context(watching(root, changes.put))
         threading.Thread(target=server.serve_forever, args=[0.1], daemon=True).start()
         stack.callback(server.shutdown)
@@ -29,9 +29,9 @@ def preview(root: Path, server: Server, jobs: int, time_limit: float, announce: 
             try:
                 batch = [changes.get(timeout=_POLL)]
             except queue.Empty:
-                if studio.is_behind():
-                    studio.rebuild()
+                if site.is_stale():
+                    site.rebuild()
                 continue
             while not changes.empty():
                 batch.append(changes.get())
-            studio.rebuild(max(change.data_at for change in batch))
+            site.rebuild(max(change.data_at for change in batch))

@@ -19,7 +19,7 @@ class Marks(Struct, frozen=True):
     recomputing: bool = False  # and otherwise they wait for a problem to be mended
 
 
-def resting_on(resolved: Resolved, scripts: Collection[str]) -> list[Lesson]:
+def lessons_using(resolved: Resolved, scripts: Collection[str]) -> list[Lesson]:
     """The lessons that show values from any of these scripts."""
     if not scripts:
         return []

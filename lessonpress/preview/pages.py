@@ -6,7 +6,7 @@ from html import unescape
 from lessonpress.cache.blobs import Blob, digest
 from lessonpress.model.lessons import Resolved
 from lessonpress.pipeline import Built
-from lessonpress.preview.marks import Marks, marks_in, resting_on
+from lessonpress.preview.marks import Marks, lessons_using, marks_in
 
 _SEARCH_LIST = "assets/search/shards.js"
 
@@ -50,8 +50,8 @@ class Pages:
         """What is not current on the page at `path`."""
         resolved = self._made_from[path]
         if resolved is self._resolved:
-            old = resting_on(resolved, self._running | self._stopped)
-            running = resting_on(resolved, self._running)
+            old = lessons_using(resolved, self._running | self._stopped)
+            running = lessons_using(resolved, self._running)
         else:  # nothing says that what an earlier build showed still holds
             old, running = [one for one in resolved.lessons if one.run or one.front.uses], []
         if not old:

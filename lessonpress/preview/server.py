@@ -10,8 +10,8 @@ from socketserver import ThreadingTCPServer
 from typing import Any
 from urllib.parse import quote, unquote
 
+from lessonpress.preview.live_site import LiveSite
 from lessonpress.preview.status import PAGE, PREFIX, panel, with_preview
-from lessonpress.preview.studio import Studio
 
 # A page elsewhere can point a name of its own at this address, and would then read paid text.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.IGNORECASE)
@@ -30,7 +30,7 @@ class Server(ThreadingTCPServer):
     allow_reuse_address = sys.platform != "win32"  # there it would share a busy port
     daemon_threads = True
     request_queue_size = 64
-    studio: Studio
+    site: LiveSite
 
     def __init__(self, port: int) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
@@ -56,7 +56,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send_events(_file_at(query), free)
         elif own in _OWN_FILES:
             self._send(HTTPStatus.OK, own, _OWN_FILES[own].read_bytes())
-        elif self.server.studio.has(f"{_file_at(address)}/index.html", free):
+        elif self.server.site.has(f"{_file_at(address)}/index.html", free):
             location = f"/{quote(_file_at(address))}/"
             self._send(HTTPStatus.FOUND, "", b"", {"Location": location})
         else:
@@ -68,24 +68,24 @@ class _Handler(BaseHTTPRequestHandler):
         """The terminal is for the author's problems."""
 
     def _send_output(self, path: str, free: bool) -> None:
-        studio = self.server.studio
+        site = self.server.site
         code, name = HTTPStatus.OK, path
-        data, state = studio.view(path, free)
+        data, state = site.view(path, free)
         if data is None:
             code, name = HTTPStatus.NOT_FOUND, "404.html"
-            data = studio.view(name, free=False)[0] or (PAGE / "blank.html").read_bytes()
+            data = site.view(name, free=False)[0] or (PAGE / "blank.html").read_bytes()
         if name.endswith(".html"):
-            status = panel(state, studio.root)
+            status = panel(state, site.root)
             data = with_preview(data.decode(errors="replace"), state.version, status, free).encode()
         self._send(code, name, data)
 
     def _send_events(self, path: str, free: bool) -> None:
         self._start(HTTPStatus.OK, {"Content-Type": "text/event-stream", "Connection": "close"})
-        studio, known = self.server.studio, None
+        site, known = self.server.site, None
         while self.command == "GET":
-            known = studio.news(path, free, known, _HEARTBEAT)
+            known = site.wait_for_change(path, free, known, _HEARTBEAT)
             versions = {"version": known.version, "search": known.search_version}
-            event = json.dumps({**versions, "panel": panel(known, studio.root)})
+            event = json.dumps({**versions, "panel": panel(known, site.root)})
             self.wfile.write(f"retry: 500\ndata: {event}\n\n".encode())
 
     def _send(self, code: int, name: str, data: bytes, more: dict[str, str] | None = None) -> None:

@@ -37,7 +37,7 @@ def _watch(root: Path, report: Callable[[Change], None], stop: threading.Event) 
     polling = None
     while not stop.is_set():
         try:
-            _watch_until_rearranged(root, report, stop, polling)
+            _watch_until_folders_change(root, report, stop, polling)
         except FileNotFoundError:
             stop.wait(0.2)  # a folder is being replaced
         except OSError, RuntimeError:
@@ -45,7 +45,7 @@ def _watch(root: Path, report: Callable[[Change], None], stop: threading.Event) 
             stop.wait(0.2)
 
 
-def _watch_until_rearranged(
+def _watch_until_folders_change(
     root: Path, report: Callable[[Change], None], stop: threading.Event, polling: bool | None
 ) -> None:
     folders = _folders(root)

@@ -10,7 +10,7 @@ from bad_input.press import press
 
 from lessonpress import pipeline
 from lessonpress.cli import main
-from lessonpress.cli.terminal import OUR_FAULT
+from lessonpress.cli.terminal import INTERNAL_ERROR
 
 LESSON = "content/trees/01-one.md"
 FRONT = "---\ntitle: One\n---\n"
@@ -161,7 +161,7 @@ def test_our_own_fault_is_owned_up_to_and_tests_still_see_it(project, monkeypatc
     with pytest.raises(SystemExit) as stopped:
         main(["build"])
     printed = capsys.readouterr().err
-    assert stopped.value.code == OUR_FAULT
+    assert stopped.value.code == INTERNAL_ERROR
     assert "a fault in Lessonpress" in printed
     assert "Traceback" not in printed
     assert "Traceback" in Path(printed.partition("details in ")[2].strip()).read_text("utf-8")

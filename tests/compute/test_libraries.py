@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from lessonpress.stages.compute.wants import wants
+from lessonpress.stages.compute.preloads import preloads_for
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ def test_what_is_imported_ahead(lab, code, modules):
     lab.write("lessons_compute/a/__init__.py", "from . import b")
     lab.write("lessons_compute/a/b.py", "def f():\n    from scipy.stats import norm")
     lab.script(code)
-    assert wants(lab.scripts["one"], lab.root).modules == modules
+    assert preloads_for(lab.scripts["one"], lab.root).modules == modules
 
 
 def test_a_script_sees_only_its_own_libraries(lab):

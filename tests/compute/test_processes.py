@@ -124,7 +124,7 @@ def test_children_left_behind_are_stopped(lab, start, ending):
 
 
 @linux_only
-@pytest.mark.parametrize("victim", ["build", "parent"])
+@pytest.mark.parametrize("victim", ["build", "fork server"])
 def test_nothing_outlives_a_kill(project, start, victim):
     project.lesson("Text.", LEAVE_A_CHILD.format(detached=victim == "build") + "time.sleep(600)")
     command = [sys.executable, "-m", "lessonpress", "build"]

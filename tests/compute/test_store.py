@@ -85,10 +85,10 @@ def test_dead_results_go_once_nobody_else_could_be_using_them(lab):
         lab.script('record("x", 2)')
         lab.run()
         assert len(blobs(lab)) == 2
-    lab.write(".lessonpress/runs/desk-99999999-a/0/journal", "left by a killed build")
+    lab.write(".lessonpress/runs/work-99999999-a/0/journal", "left by a killed build")
     lab.run()
     assert len(blobs(lab)) == 1
-    assert not (lab.root / ".lessonpress/runs/desk-99999999-a").exists()
+    assert not (lab.root / ".lessonpress/runs/work-99999999-a").exists()
     (lab.root / lab.scripts.pop("one").path).unlink()
     lab.run()
     assert blobs(lab) == []

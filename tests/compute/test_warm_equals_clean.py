@@ -14,8 +14,8 @@ from support.project import Project
 from lessonpress import pipeline
 from lessonpress.cache.memo import Memo
 from lessonpress.model.problems import Failed
-from lessonpress.stages.compute import Runner, schedule
-from lessonpress.stages.compute.parents import Parents
+from lessonpress.stages.compute import Runner, scheduler
+from lessonpress.stages.compute.fork_servers import ForkServerPool
 from lessonpress.stages.write.destination import destination
 
 SEEDS = range(*map(int, os.environ.get("EDIT_SEQUENCES", "6").split(":")))
@@ -38,12 +38,12 @@ class Started(list):
 def folders(tmp_path_factory):
     """Two that every sequence uses, so that the processes which fork scripts need not restart."""
     roots = [tmp_path_factory.mktemp(name).resolve() / "project" for name in ("warm", "clean")]
-    parents = {root: Parents(root) for root in roots}
+    pools = {root: ForkServerPool(root) for root in roots}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(schedule, "Parents", parents.get)
-        patch.setattr(Parents, "close", lambda _: None)
+        patch.setattr(scheduler, "ForkServerPool", pools.get)
+        patch.setattr(ForkServerPool, "close", lambda _: None)
         yield roots
-    for one in parents.values():
+    for one in pools.values():
         one.close()
 
 

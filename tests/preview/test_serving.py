@@ -164,7 +164,7 @@ def test_ctrl_c_leaves_no_process(project, serve):
     preview = serve()
     running(project, preview, 1)
     assert "recomputed" in preview.shows("Is ")
-    family = psutil.Process(preview.process.pid).children(recursive=True)
+    children = psutil.Process(preview.process.pid).children(recursive=True)
     preview.process.send_signal(signal.SIGINT)
     assert preview.process.wait(60) == 0
-    assert not any(process.is_running() for process in family)
+    assert not any(process.is_running() for process in children)

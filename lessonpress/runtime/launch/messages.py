@@ -9,7 +9,7 @@ from lessonpress.model.problems import Problem
 from lessonpress.model.results import Script
 
 # The files in a job's folder.
-JOURNAL, ANSWER, SAID, STACK = "journal", "answer", "said", "stack"
+JOURNAL, RESULT, STDERR, STACK = "journal", "result", "stderr", "stack"
 
 # Exit statuses of a script's process, besides 0.
 HAS_CHILDREN, CANNOT_WRITE = 93, 94
@@ -45,7 +45,7 @@ class Ended(Struct, frozen=True):
     seconds: float
 
 
-class Answer(Struct, frozen=True):
+class JobResult(Struct, frozen=True):
     results: Blob | None
     blobs: list[str]
     problems: tuple[Problem, ...] = ()

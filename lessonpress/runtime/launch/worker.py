@@ -20,33 +20,33 @@ from lessonpress.model.paths import COMPUTE, is_notebook
 from lessonpress.model.problems import Failed, listed
 from lessonpress.runtime.execute import execute
 from lessonpress.runtime.identity import code_digest
-from lessonpress.runtime.launch import family, messages
-from lessonpress.runtime.launch.libraries import preload
-from lessonpress.runtime.launch.messages import Answer, Job
+from lessonpress.runtime.launch import messages, process_tree
+from lessonpress.runtime.launch.messages import Job, JobResult
+from lessonpress.runtime.launch.preload import preload
 from lessonpress.runtime.places import Places
 from lessonpress.runtime.seeding import TALLY
 from lessonpress.runtime.watch.hooks import Watcher
 from lessonpress.runtime.watch.stamps import modules_in
 
 
-def work(job: Job, watcher: Watcher, lifeline: str) -> NoReturn:
-    root, process = Path(watcher.journal.territory.root), os.getpid()
+def run_job(job: Job, watcher: Watcher, lifeline: str) -> NoReturn:
+    root, process = Path(watcher.journal.paths.root), os.getpid()
     folder, status = root / job.folder, 1
     try:
-        family.lead_family(lifeline)
+        process_tree.start_process_group(lifeline)
         _redirect(folder)
         preload(job.modules)
         gc.freeze()
         gc.enable()
         file = root / job.script.path
-        watcher.quietly(_import_from, [str(file.parent), str(root / COMPUTE)])
+        watcher.guarded(_import_from, [str(file.parent), str(root / COMPUTE)])
         if is_notebook(file):
             sys.path.append("")  # Jupyter imports from the working directory, wherever %cd takes it
         os.environ[TALLY] = str(folder)
         watcher.begin(str(folder / messages.JOURNAL), str(file), code_digest)
-        answer = _run(job, root)
+        result = _run(job, root)
         if os.getpid() == process:  # and not a fork that the script let run on
-            replace_file(folder / messages.ANSWER, msgpack.encode(answer))
+            replace_file(folder / messages.RESULT, msgpack.encode(result))
             _exit_as_python_does()
         status = _stop_children()
     except OSError as error:
@@ -60,9 +60,9 @@ def work(job: Job, watcher: Watcher, lifeline: str) -> NoReturn:
 
 def _redirect(folder: Path) -> None:
     flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT
-    said, stack = (os.open(folder / name, flags) for name in (messages.SAID, messages.STACK))
-    os.dup2(said, 1)
-    os.dup2(said, 2)
+    stderr, stack = (os.open(folder / name, flags) for name in (messages.STDERR, messages.STACK))
+    os.dup2(stderr, 1)
+    os.dup2(stderr, 2)
     faulthandler.enable(stack, all_threads=False)
     if sys.platform != "win32":  # the parent asks where a script is before stopping it
         faulthandler.register(signal.SIGUSR2, stack, all_threads=True)
@@ -82,18 +82,18 @@ def _import_from(folders: list[str]) -> None:
             del sys.modules[name]
 
 
-def _run(job: Job, root: Path) -> Answer:
+def _run(job: Job, root: Path) -> JobResult:
     blobs = BlobStore(root, job.blobs)
     os.chdir(root / job.script.folder)
     try:
         results = execute(job.script, root, blobs)
     except Failed as failed:
-        return Answer(None, [], failed.problems)
+        return JobResult(None, [], failed.problems)
     except OSError:
         raise
     except BaseException as error:
-        return Answer(None, [], (Places(root, job.script.path).problem(error),))
-    return Answer(blobs.store(results), [blob.digest for blob in blobs.added])
+        return JobResult(None, [], (Places(root, job.script.path).problem(error),))
+    return JobResult(blobs.store(results), [blob.digest for blob in blobs.added])
 
 
 def _exit_as_python_does() -> None:
@@ -107,9 +107,9 @@ def _exit_as_python_does() -> None:
 
 
 def _stop_children() -> int:
-    children = family.own_descendants()
+    children = process_tree.own_descendants()
     left = []
-    for child in filter(family.is_alive, children):
+    for child in filter(process_tree.is_alive, children):
         with suppress(psutil.Error):
             # A pool's own attendants end by themselves once this process has gone.
             if not any(word in str(child.cmdline()) for word in ("resource_tracker", "forkserver")):
@@ -117,5 +117,5 @@ def _stop_children() -> int:
     if left:
         names = listed(sorted({name for name, _ in left}))
         print(f"stopped what the script left running: {names}", file=sys.__stderr__, flush=True)
-        family.stop([child for _, child in left])
+        process_tree.stop([child for _, child in left])
     return messages.HAS_CHILDREN if children else 0

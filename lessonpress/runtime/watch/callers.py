@@ -3,11 +3,11 @@
 import sys
 from types import FrameType
 
-from lessonpress.runtime.watch.territory import PYTHON, Territory
+from lessonpress.runtime.watch.paths import PYTHON, ProjectPaths
 
 _HERE = __file__.removesuffix("callers.py")
 # These search folders for their own ends; what they find is noted as modules and packages.
-SEARCHERS = {
+IMPORT_MACHINERY = {
     "importlib._bootstrap_external",
     "_frozen_importlib_external",
     "importlib.metadata",
@@ -16,8 +16,8 @@ SEARCHERS = {
 
 
 class Callers:
-    def __init__(self, territory: Territory) -> None:
-        self._territory = territory
+    def __init__(self, paths: ProjectPaths) -> None:
+        self._paths = paths
 
     def nearest(self) -> FrameType:
         """The frame that made the watched call."""
@@ -32,17 +32,17 @@ class Callers:
         while frame:
             file = frame.f_code.co_filename
             is_helper = frame.f_globals.get("__name__") != "__main__"
-            if frame.f_code.co_name == "<module>" and is_helper and not self._territory.owner(file):
+            if frame.f_code.co_name == "<module>" and is_helper and not self._paths.owner(file):
                 return file
             frame = frame.f_back
         return ""
 
-    def asking(self) -> tuple[str, FrameType, set[str]]:
+    def origin(self) -> tuple[str, FrameType, set[str]]:
         """The nearest frame that is not Python's own, its owner, and the modules up to it."""
         frame, modules = self.nearest(), set()
         while True:
             modules.add(str(frame.f_globals.get("__name__")))
-            owner = self._territory.owner(frame.f_code.co_filename)
+            owner = self._paths.owner(frame.f_code.co_filename)
             if owner != PYTHON or not frame.f_back:
                 return owner, frame, modules
             frame = frame.f_back

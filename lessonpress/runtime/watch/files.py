@@ -6,9 +6,18 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
-from lessonpress.runtime.watch.callers import SEARCHERS, Callers, is_being_reimported
+from lessonpress.runtime.watch.callers import IMPORT_MACHINERY, Callers, is_being_reimported
 from lessonpress.runtime.watch.journal import Journal
-from lessonpress.runtime.watch.paths import absolute, joined, real_entry, ways_up
+from lessonpress.runtime.watch.paths import (
+    AUTHOR,
+    OURS,
+    PYTHON,
+    SITE,
+    absolute,
+    dotdot_prefixes,
+    joined,
+    real_entry,
+)
 from lessonpress.runtime.watch.stamps import (
     ABSENT,
     FOLDER,
@@ -18,12 +27,17 @@ from lessonpress.runtime.watch.stamps import (
     listing,
     signature,
 )
-from lessonpress.runtime.watch.territory import AUTHOR, OURS, PYTHON, SITE
 
 # These look at the machine, not at the author's data.
-_SURVEYORS = {"matplotlib.font_manager", "threadpoolctl", "platform", "ctypes.util", "sysconfig"}
+_SYSTEM_PROBES = {
+    "matplotlib.font_manager",
+    "threadpoolctl",
+    "platform",
+    "ctypes.util",
+    "sysconfig",
+}
 # These look up source to quote it, which is no use of it by the cell.
-_QUOTERS = {"inspect", "linecache"}
+_SOURCE_READERS = {"inspect", "linecache"}
 _MACHINE = ("/proc/", "/sys/", "/dev/fd/", "/dev/std", "/dev/null", "/dev/tty", "/dev/urandom")
 _WINDOWS_NULL = r"\\.\nul"
 # Python may be reached through a link, and still find its time zones by its real place.
@@ -34,7 +48,7 @@ _SYSTEM = ("/usr/", "/etc/", *(folder + os.sep for folder in _PYTHON))
 class Files:
     def __init__(self, journal: Journal, callers: Callers) -> None:
         self._journal, self._callers = journal, callers
-        self._territory = journal.territory
+        self._paths = journal.paths
         self._library_folders: dict[str, bool] = {}  # whether each is an installed package's
         self.script = ""  # its identity is its code, so our own reading of it does not count
 
@@ -57,7 +71,7 @@ class Files:
 
     def look(self, target: Any, dir_fd: int | None, follows: bool) -> None:
         path = "" if isinstance(target, int) else self._watched(target, dir_fd)
-        if self._input("seen", path, target) and not follows:
+        if self._input("checked", path, target) and not follows:
             self._follow(path)
 
     def open(self, target: Any, flags: int, dir_fd: int | None = None) -> None:
@@ -71,7 +85,7 @@ class Files:
         if flags & (os.O_WRONLY | os.O_RDWR) and state == FOLDER:
             return  # as `tempfile` says it does, before it opens a file there
         if flags & os.O_EXCL and state != ABSENT:
-            self._input("seen", path, target)
+            self._input("checked", path, target)
         elif flags & (os.O_TRUNC | os.O_EXCL):
             self._output("made", path)
         else:
@@ -84,7 +98,7 @@ class Files:
 
     def _list(self, target: Any) -> None:
         target = "." if target is None else target
-        if not (isinstance(target, int) and "shutil" in self._callers.asking()[2]):
+        if not (isinstance(target, int) and "shutil" in self._callers.origin()[2]):
             self._input("listing", self._watched(target), target)
 
     def make_folder(self, target: Any, dir_fd: int) -> None:
@@ -120,69 +134,69 @@ class Files:
             real = os.path.realpath(path)
             self._input("read", path, name)
             self._output("changed", path)
-            self._journal.note("database", self._territory.name(real))
+            self._journal.note("database", self._paths.name(real))
 
     def _output(self, kind: str, path: str, real: Callable[[str], str] = os.path.realpath) -> None:
         """Under its real name, so that two ways to one file are known to be the same."""
-        if path and self._journal.path and not self._callers.asking()[2] & _SURVEYORS:
-            name = self._territory.name(real(path))
-            if name != self._territory.name(path):
+        if path and self._journal.path and not self._callers.origin()[2] & _SYSTEM_PROBES:
+            name = self._paths.name(real(path))
+            if name != self._paths.name(path):
                 self._follow(path if real is os.path.realpath else os.path.dirname(path))
             if signature(folder := os.path.dirname(path))[0] == ABSENT:  # another may yet make it
-                self._journal.note("probed", self._territory.name(folder), file_stamp)
+                self._journal.note("probed", self._paths.name(folder), file_stamp)
             self._journal.note(kind, name, file_stamp)
 
     def _input(self, kind: str, path: str, target: Any) -> bool:
         """Says whether it counts as an input."""
         if not path:
             return False
-        owner, _, modules = self._callers.asking()
-        searching = modules & SEARCHERS and kind != "read"
+        owner, _, modules = self._callers.origin()
+        searching = modules & IMPORT_MACHINERY and kind != "read"
         if searching or (path == self.script and owner == OURS):
             return False
-        name = self._territory.name(path)
+        name = self._paths.name(path)
         if os.path.isabs(name):
-            if modules & _SURVEYORS:
+            if modules & _SYSTEM_PROBES:
                 return False
-            above = self._territory.root.startswith(os.path.join(path, ""))
-            probing = kind == "seen" and (above or owner != AUTHOR)
+            above = self._paths.root.startswith(os.path.join(path, ""))
+            probing = kind == "checked" and (above or owner != AUTHOR)
             if probing and signature(path)[0] == FOLDER:
                 return not above and os.path.islink(path)  # on the way to somewhere else
             preloading = not self._journal.path
             routine = probing or preloading or path.startswith(_SYSTEM) or owner == "matplotlib"
             if not routine or isinstance(target, int) or not os.path.isabs(target):
                 self._journal.note("outside", name)
-        elif not (modules & _QUOTERS or is_being_reimported()):
-            self._journal.touch(name, self._territory.name(self._callers.importing()))
+        elif not (modules & _SOURCE_READERS or is_being_reimported()):
+            self._journal.touch(name, self._paths.name(self._callers.importing()))
         by_library = owner != AUTHOR or "shutil" in modules  # it looks at a copy's target first
-        kind = "probed" if kind == "seen" and by_library else kind
+        kind = "probed" if kind == "checked" and by_library else kind
         self._journal.note(kind, name, listing if kind == "listing" else file_stamp)
         return True
 
     def _follow(self, path: str) -> None:
         if path:
-            name = self._territory.name(path)
-            self._journal.note("link", name, lambda at: link_stamp(self._territory, at))
+            name = self._paths.name(path)
+            self._journal.note("link", name, lambda at: link_stamp(self._paths, at))
 
     def _watched(self, target: Any, dir_fd: int | None = None) -> str:
         """The absolute path, unless it is one that is not followed by its content."""
         given = joined(target, dir_fd)
         if (path := absolute(given)) == _WINDOWS_NULL:
             return ""
-        owner = self._territory.owner(path)
+        owner = self._paths.owner(path)
         # A library that looks for plug-ins opens the metadata of every package there is.
-        browsing = owner.endswith("-info") and self._callers.asking()[0] != AUTHOR
+        browsing = owner.endswith("-info") and self._callers.origin()[0] != AUTHOR
         installed = owner not in (AUTHOR, PYTHON, OURS, SITE) and not browsing
         if installed:
             self._journal.note("installed", owner)
             self._journal.note("library", path)
         folder = os.path.dirname(path)
-        if owner != AUTHOR and not browsing and self._territory.owner(folder) == owner:
+        if owner != AUTHOR and not browsing and self._paths.owner(folder) == owner:
             self._library_folders[folder] = installed
-        ours = self._territory.name(path).partition("/")[0] == ".lessonpress"
+        ours = self._paths.name(path).partition("/")[0] == ".lessonpress"
         if owner != AUTHOR or ours or f"{path}/".startswith(_MACHINE):
             return ""
-        for left in map(absolute, ways_up(given)):
+        for left in map(absolute, dotdot_prefixes(given)):
             self._follow("" if os.path.realpath(left) == left else left)
         return path
 

@@ -11,12 +11,12 @@ from typing import Any
 from lessonpress.runtime.watch import CELL_STARTS, SETTINGS
 from lessonpress.runtime.watch.callers import Callers
 from lessonpress.runtime.watch.files import Files
+from lessonpress.runtime.watch.joblib_memory import confine_joblib_memory
 from lessonpress.runtime.watch.journal import Journal
-from lessonpress.runtime.watch.memory import confine_joblib_memory
 from lessonpress.runtime.watch.modules import Modules, ignore_bytecode
+from lessonpress.runtime.watch.paths import ProjectPaths
 from lessonpress.runtime.watch.stamps import installation_stamp
-from lessonpress.runtime.watch.territory import Territory
-from lessonpress.runtime.watch.unseen import Unseen
+from lessonpress.runtime.watch.unwatched import Unwatched
 from lessonpress.runtime.watch.variables import Variables
 from lessonpress.runtime.watch.wrappers import wrap
 
@@ -27,46 +27,44 @@ _ABOUT_LINKS = ("lstat", "readlink", "lexists", "islink", "_getfinalpathname")
 class Watcher:
     """From its making on, notes what this process and its forks read."""
 
-    def __init__(self, territory: Territory) -> None:
-        self.journal = Journal(territory)
-        callers = Callers(territory)
+    def __init__(self, paths: ProjectPaths) -> None:
+        self.journal = Journal(paths)
+        callers = Callers(paths)
         self._modules = Modules(self.journal)
         self._files = Files(self.journal, callers)
         self._thread = threading.local()
-        events = self._files.events() | Unseen(self.journal, callers, self._files).events()
+        events = self._files.events() | Unwatched(self.journal, callers, self._files).events()
         events[CELL_STARTS] = self.journal.start_cell
 
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
             if event in events:
-                self.quietly(events[event], *arguments)
+                self.guarded(events[event], *arguments)
 
         for name in list(sys.modules):
             self.journal.note("import", name.partition(".")[0])
         sys.addaudithook(audit)
         confine_joblib_memory(self.journal)
         sys.meta_path.insert(0, self)
-        ignore_bytecode(territory)
+        ignore_bytecode(paths)
         self._wrap_lookups()
         self._wrap_environment(Variables(self.journal, callers))
 
     def note_installation(self) -> None:
-        territory, now = self.journal.territory, str(time.time_ns())
-        self.quietly(
-            self.journal.note, "installation", now, lambda _: installation_stamp(territory)
-        )
+        paths, now = self.journal.paths, str(time.time_ns())
+        self.guarded(self.journal.note, "installation", now, lambda _: installation_stamp(paths))
 
     def begin(self, journal: str, script: str, stamp: Callable[[str], str]) -> None:
         """The script is about to run, with its import path in place."""
-        self.journal.keep_at(journal)
-        self.quietly(self.journal.note, "begin", "")
-        self.quietly(self._modules.searched, sys.path)
-        self.quietly(self.journal.note, "code", self.journal.territory.name(script), stamp)
+        self.journal.attach(journal)
+        self.guarded(self.journal.note, "begin", "")
+        self.guarded(self._modules.note_search_path, sys.path)
+        self.guarded(self.journal.note, "code", self.journal.paths.name(script), stamp)
         self._files.script = script
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
-        self.quietly(self._modules.sought, name, path)
+        self.guarded(self._modules.note_import, name, path)
 
-    def quietly(self, note: _Call, *arguments: Any) -> None:
+    def guarded(self, note: _Call, *arguments: Any) -> None:
         """Taking a note looks at files too, which must not be noted in turn."""
         if getattr(self._thread, "noting", False):
             return
@@ -76,7 +74,7 @@ class Watcher:
         except TypeError, ValueError:
             pass  # not a path; the call itself is about to say so
         except OSError:
-            self.journal.note("unseen", "reads from a folder that has been removed")
+            self.journal.note("unwatched", "reads from a folder that has been removed")
         finally:
             self._thread.noting = False
 
@@ -84,7 +82,7 @@ class Watcher:
         def look(original: _Call, *arguments: Any, **options: Any) -> Any:
             target, name = arguments[0] if arguments else options.get("path"), original.__name__
             follows = options.get("follow_symlinks", not name.endswith(_ABOUT_LINKS))
-            self.quietly(self._files.look, target, options.get("dir_fd"), follows)
+            self.guarded(self._files.look, target, options.get("dir_fd"), follows)
             return original(*arguments, **options)
 
         def open_within(original: _Call, *arguments: Any, **options: Any) -> Any:
@@ -92,7 +90,7 @@ class Watcher:
             if options.get("dir_fd") is None or getattr(self._thread, "noting", False):
                 return original(*arguments, **options)
             given = dict(zip(("path", "flags"), arguments, strict=False)) | options
-            self.quietly(self._files.open, given["path"], given["flags"], given["dir_fd"])
+            self.guarded(self._files.open, given["path"], given["flags"], given["dir_fd"])
             self._thread.noting = True
             try:
                 return original(*arguments, **options)
@@ -111,11 +109,11 @@ class Watcher:
         get, iterate = kind.__getitem__, kind.__iter__
 
         def watched_get(environment: Any, key: str) -> Any:
-            self.quietly(variables.read, key)
+            self.guarded(variables.read, key)
             return get(environment, key)
 
         def watched_iterate(environment: Any) -> Any:
-            self.quietly(variables.listed)
+            self.guarded(variables.listed)
             return iterate(environment)
 
         kind.__getitem__, kind.__iter__ = watched_get, watched_iterate
@@ -124,4 +122,4 @@ class Watcher:
 def watch_child() -> None:
     """Join the journal of the script that started this process."""
     _, root, search, journal = json.loads(os.environ[SETTINGS])
-    Watcher(Territory(root, search)).journal.keep_at(journal)
+    Watcher(ProjectPaths(root, search)).journal.attach(journal)

@@ -30,18 +30,18 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from lessonpress.runtime.watch import SETTINGS
-from lessonpress.runtime.watch.territory import Territory
+from lessonpress.runtime.watch.paths import ProjectPaths
 
 Lines = list[tuple[str, str, str]]
 
 
 class Journal:
-    def __init__(self, territory: Territory) -> None:
-        self.territory = territory
+    def __init__(self, paths: ProjectPaths) -> None:
+        self.paths = paths
         self.path = ""
         self._script_process = 0
         self._noted: set[tuple[str, str]] = set()
-        self._waiting: list[bytes] = []
+        self._buffer: list[bytes] = []
 
     @property
     def folder(self) -> str:
@@ -53,9 +53,9 @@ class Journal:
 
     def note(self, kind: str, name: str, stamp: Callable[[str], str] | None = None) -> None:
         if not self.has(kind, name):
-            line = [kind, name, stamp(self.territory.path(name)) if stamp else ""]
+            line = [kind, name, stamp(self.paths.path(name)) if stamp else ""]
             self._noted.add((kind, name))
-            self._waiting.append(os.fsencode(json.dumps(line, ensure_ascii=False)) + b"\n")
+            self._buffer.append(os.fsencode(json.dumps(line, ensure_ascii=False)) + b"\n")
             if self.path:
                 self._write()
 
@@ -70,18 +70,18 @@ class Journal:
 
     def touch(self, name: str, helper: str) -> None:
         if helper:
-            self.note("brings", f"{helper}\0{name}")
+            self.note("helper_touch", f"{helper}\0{name}")
         if os.getpid() != self._script_process:  # a worker does not hear when a cell starts
             self._noted.discard(("touch", name))
         self.note("touch", name)
 
-    def keep_at(self, path: str) -> None:
+    def attach(self, path: str) -> None:
         self.path = path
-        where = [sys.executable, self.territory.root, self.territory.search, path]
+        where = [sys.executable, self.paths.root, self.paths.search, path]
         os.environ[SETTINGS] = json.dumps(where)
 
     def _write(self) -> None:
-        data, self._waiting = b"".join(self._waiting), []
+        data, self._buffer = b"".join(self._buffer), []
         try:
             # Opened anew each time, because a script or a pool may close every descriptor.
             file = os.open(self.path, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))

@@ -7,33 +7,33 @@ from importlib.machinery import SourceFileLoader
 from types import CodeType
 
 from lessonpress.runtime.watch.journal import Journal
+from lessonpress.runtime.watch.paths import AUTHOR, ProjectPaths
 from lessonpress.runtime.watch.stamps import modules_stamp
-from lessonpress.runtime.watch.territory import AUTHOR, Territory
 
 
 class Modules:
     def __init__(self, journal: Journal) -> None:
-        self._journal, self._territory = journal, journal.territory
+        self._journal, self._paths = journal, journal.paths
         self._libraries: set[str] = set()  # packages that hold none of the author's code
 
-    def sought(self, name: str, folders: Sequence[str] | None) -> None:
+    def note_import(self, name: str, folders: Sequence[str] | None) -> None:
         package, _, last = name.rpartition(".")
         if package not in self._libraries:
             self._journal.note("import", name.partition(".")[0])
-            if self.searched(sys.path if folders is None else folders):
+            if self.note_search_path(sys.path if folders is None else folders):
                 self._journal.note("import", last)
             elif package:
                 self._libraries.add(package)
 
-    def searched(self, folders: Iterable[str]) -> bool:
+    def note_search_path(self, folders: Iterable[str]) -> bool:
         """Note those of the folders that hold the author's code, and say if there were any."""
         authors = [
             path
-            for path in map(os.path.abspath, set(folders).difference(self._territory.search))
-            if self._territory.owner(path) == AUTHOR
+            for path in map(os.path.abspath, set(folders).difference(self._paths.search))
+            if self._paths.owner(path) == AUTHOR
         ]
         for path in sorted(authors):
-            name = self._territory.name(path)
+            name = self._paths.name(path)
             if (
                 os.path.isabs(name)
                 and self._journal.path
@@ -44,12 +44,12 @@ class Modules:
         return bool(authors)
 
 
-def ignore_bytecode(territory: Territory) -> None:
+def ignore_bytecode(paths: ProjectPaths) -> None:
     """A .pyc is trusted by its source's size and second, so a quick edit could go unnoticed."""
     cached = SourceFileLoader.get_code
 
     def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
-        if territory.owner(loader.path) != AUTHOR:
+        if paths.owner(loader.path) != AUTHOR:
             return cached(loader, name)
         return loader.source_to_code(loader.get_data(loader.path), loader.path)
 

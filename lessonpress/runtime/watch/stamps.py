@@ -7,7 +7,7 @@ import time
 from hashlib import file_digest, sha256
 
 from lessonpress.runtime.watch.changetime import changed_at
-from lessonpress.runtime.watch.territory import PACKAGE, Territory, is_standard
+from lessonpress.runtime.watch.paths import PACKAGE, ProjectPaths, is_standard
 
 ABSENT, FOLDER, SPECIAL, UNREADABLE = "absent", "folder", "special", "unreadable"
 NO_CONTENT = (ABSENT, FOLDER, SPECIAL, UNREADABLE)
@@ -30,8 +30,8 @@ def signature(path: str) -> tuple[str, bool]:
     changed = changed_at(path, status)
     # A second write within one tick of the file system's clock would leave the times as they are.
     tick = 50_000_000 if changed % 10_000_000 else 2_000_000_000
-    settled = changed > 0 and all(abs(now - at) > tick for at in (status.st_mtime_ns, changed))
-    return f"{status.st_size}:{status.st_mtime_ns}:{changed}:{status.st_ino}", settled
+    stable = changed > 0 and all(abs(now - at) > tick for at in (status.st_mtime_ns, changed))
+    return f"{status.st_size}:{status.st_mtime_ns}:{changed}:{status.st_ino}", stable
 
 
 def content_digest(path: str) -> str:
@@ -47,8 +47,8 @@ def text_digest(*lines: str) -> str:
 
 
 def file_stamp(path: str) -> str:
-    mark, settled = signature(path)
-    return mark if settled else f"{mark} {content_digest(path)}"
+    mark, stable = signature(path)
+    return mark if stable else f"{mark} {content_digest(path)}"
 
 
 def entries(folder: str) -> list[os.DirEntry[str]]:
@@ -73,12 +73,12 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
         return False
 
 
-def link_stamp(territory: Territory, path: str) -> str:
+def link_stamp(paths: ProjectPaths, path: str) -> str:
     """What a link says and where it leads; nothing for a path with no link in it."""
     path, real = os.path.abspath(path), os.path.realpath(path)
     if os.path.islink(path):
-        return text_digest(os.readlink(path), territory.name(real))
-    return "" if real == path else text_digest(territory.name(real))
+        return text_digest(os.readlink(path), paths.name(real))
+    return "" if real == path else text_digest(paths.name(real))
 
 
 def modules_in(folder: str) -> dict[str, str]:
@@ -106,7 +106,7 @@ def modules_stamp(folder: str) -> str:
     return text_digest(str(modules_in(folder)))
 
 
-def recorder_files() -> list[str]:
+def runtime_files() -> list[str]:
     """Our own code that runs in a script's process, from the package's folder."""
     files, folders = list(_SHARED_WITH_SCRIPTS), ["syntax/cells", "runtime"]
     for folder in folders:
@@ -118,10 +118,10 @@ def recorder_files() -> list[str]:
     return files
 
 
-def installation_stamp(territory: Territory) -> str:
+def installation_stamp(paths: ProjectPaths) -> str:
     """Changes when a package, or Lessonpress itself, is installed, upgraded or removed."""
-    marks = [signature(f"{PACKAGE}/{name}")[0] for name in recorder_files()]
-    for folder in territory.search:
+    marks = [signature(f"{PACKAGE}/{name}")[0] for name in runtime_files()]
+    for folder in paths.search:
         if not is_standard(folder):
             marks.append(modules_stamp(folder))
             for entry in entries(folder):

@@ -6,11 +6,11 @@ from types import CodeType
 
 from lessonpress.runtime.watch.callers import Callers
 from lessonpress.runtime.watch.journal import Journal
-from lessonpress.runtime.watch.territory import AUTHOR
+from lessonpress.runtime.watch.paths import AUTHOR
 
 # Libraries read these to find their way about a machine. They differ on every machine and in every
 # terminal, so they count only when the author's code asks for them.
-_SURROUNDINGS = re.compile(
+_MACHINE_VARIABLES = re.compile(
     r"HOME\w*|PATH\w*|PYTHONPATH|PYTHONUSERBASE|XDG_\w+|TE?MP(DIR)?|USER\w*|LOGNAME|SHELL|PWD|TERM\w*"
     r"|COLUMNS|LINES|\w*COLOR\w*|LANG\w*|LC_\w+|\w*APPDATA|WINDIR|SYSTEMROOT|\w*DISPLAY|MPLCONFIGDIR"
     r"|VIRTUAL_ENV|CONDA_PREFIX|LESSONPRESS_\w+"
@@ -26,15 +26,17 @@ class Variables:
         name = os.fsdecode(key)
         if self._journal.has("env", name):  # matplotlib reads one for every label that it measures
             return
-        owner, frame, modules = self._callers.asking()
+        owner, frame, modules = self._callers.origin()
         if frame.f_code in self._copying and modules & {"collections.abc", "subprocess", "os"}:
             return
         direct = owner == AUTHOR and not modules & {"tempfile", "shutil", "gettext", "subprocess"}
-        if direct or not (frame.f_code in self._copying or _SURROUNDINGS.fullmatch(name.upper())):
+        if direct or not (
+            frame.f_code in self._copying or _MACHINE_VARIABLES.fullmatch(name.upper())
+        ):
             self._journal.note("env", name)
 
     def listed(self) -> None:
-        owner, frame, _ = self._callers.asking()
+        owner, frame, _ = self._callers.origin()
         if owner == AUTHOR:
             self._journal.note("env", "*")
         self._copying.add(frame.f_code)  # a library that does this hands them all to a child

@@ -43,14 +43,14 @@ class Digests:
             write_table(self._file, live)
 
     def _lookup(self, kind: str, path: str, compute: Callable[[str], str]) -> str:
-        mark, settled = signature(path)
+        mark, stable = signature(path)
         if mark in NO_CONTENT:
             return mark
         key = kind, path.encode(errors="surrogateescape")
         if (known := self._known.get(key)) and known[0] == mark:
             return known[1]
         found = compute(path)
-        if settled and signature(path)[0] == mark:
+        if stable and signature(path)[0] == mark:
             self._known[key], self._grown = (mark, found), True
         return found
 

@@ -4,7 +4,7 @@ import os
 import sys
 
 from lessonpress.runtime.watch import SETTINGS
-from lessonpress.runtime.watch.territory import PACKAGE
+from lessonpress.runtime.watch.paths import PACKAGE
 
 _STARTUP = os.path.join(PACKAGE, "runtime", "watch", "startup")
 

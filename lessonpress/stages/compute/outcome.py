@@ -8,12 +8,12 @@ from msgspec import DecodeError, Struct, msgpack
 from lessonpress.model.paths import COMPUTE, SCRIPT_SUFFIXES
 from lessonpress.model.problems import listed
 from lessonpress.runtime.launch import messages
-from lessonpress.runtime.launch.messages import Answer, Ended, Job
+from lessonpress.runtime.launch.messages import Ended, Job, JobResult
 from lessonpress.runtime.watch.journal import Lines, read_journal
-from lessonpress.stages.compute.facts import Survey
-from lessonpress.stages.compute.faults import fault, said
-from lessonpress.stages.compute.products import Found
-from lessonpress.stages.compute.settle import Settlement
+from lessonpress.stages.compute.collector import DependencyCollector
+from lessonpress.stages.compute.crashes import fault, said
+from lessonpress.stages.compute.dependencies import Snapshot
+from lessonpress.stages.compute.generated import Baseline
 from lessonpress.stages.compute.store import AUTHORS, Entry
 from lessonpress.stages.compute.writes import Writes
 
@@ -22,17 +22,22 @@ class Outcome(Struct, frozen=True):
     entry: Entry
     remarks: str  # for the author's terminal
     moved: str  # what changed during the run, so that its result cannot be trusted
-    parent_outdated: bool
+    server_outdated: bool
 
 
 def outcome(
-    job: Job, ended: Ended, answer: Answer, settled: Settlement, writes: Writes, root: Path
+    job: Job,
+    ended: Ended,
+    answer: JobResult,
+    settled: DependencyCollector,
+    writes: Writes,
+    root: Path,
 ) -> Outcome:
     folder = root / job.folder
     settled.add("code", job.script.path)
     with suppress(OSError):
         if answer.results and bytes(root) in (root / answer.results.path).read_bytes():
-            settled.add("place")
+            settled.add("location")
     remarks = [said(folder)]
     if ended.cause == "lingered":
         remarks.append("stopped a thread or process that the script left running")
@@ -50,15 +55,15 @@ def outcome(
         )
     left = settled.left()
     entry = Entry(
-        settled.facts(),
+        settled.dependencies(),
         settled.imports,
         answer.results,
         answer.blobs,
         settled.reads(),
         ended.seconds,
-        settled.always,
+        settled.uncacheable,
         answer.problems,
-        settled.glimpses(),
+        *settled.glimpses(),
         settled.touches(),
         script=job.script.path,
         writes=left,
@@ -67,27 +72,27 @@ def outcome(
         built_on={name: state for name, state in writes.built_on.items() if name in left},
         logs=frozenset(writes.logs & left.keys()),
         altered=settled.altered(),
-        hedges=settled.hedges(),
+        optional_inputs=settled.optional_inputs(),
         unwatched=writes.unwatched,
     )
     moved = settled.moved if folder.is_dir() else "the cache"
-    return Outcome(entry, "\n".join(filter(None, remarks)), moved, settled.parent_outdated)
+    return Outcome(entry, "\n".join(filter(None, remarks)), moved, settled.server_outdated)
 
 
-def moved_so_far(job: Job, root: Path, survey: Survey, found: Found) -> str:
+def moved_so_far(job: Job, root: Path, snapshot: Snapshot, baseline: Baseline) -> str:
     journal = journal_of(job, root)
-    settled = Settlement(journal, Writes(journal, survey.territory, found), survey)
+    settled = DependencyCollector(journal, Writes(journal, snapshot.paths, baseline), snapshot)
     # Where writes cannot be seen either, changed data may be the script's own doing.
     is_code = settled.moved.lower().endswith(SCRIPT_SUFFIXES)
-    return settled.moved if is_code or not settled.always else ""
+    return settled.moved if is_code or not settled.uncacheable else ""
 
 
 def journal_of(job: Job, root: Path) -> Lines:
     return read_journal(str(root / job.folder / messages.JOURNAL))
 
 
-def answer_of(job: Job, ended: Ended, root: Path) -> Answer:
+def answer_of(job: Job, ended: Ended, root: Path) -> JobResult:
     try:
-        return msgpack.decode((root / job.folder / messages.ANSWER).read_bytes(), type=Answer)
+        return msgpack.decode((root / job.folder / messages.RESULT).read_bytes(), type=JobResult)
     except OSError, DecodeError:
-        return Answer(None, [], (fault(job, ended, root),))
+        return JobResult(None, [], (fault(job, ended, root),))

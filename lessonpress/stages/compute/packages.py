@@ -7,25 +7,25 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
+from lessonpress.runtime.watch.paths import is_site
 from lessonpress.runtime.watch.stamps import signature
-from lessonpress.runtime.watch.territory import is_site
-from lessonpress.stages.compute.facts import Survey, distribution_name
+from lessonpress.stages.compute.dependencies import Snapshot, distribution_name
 
 
 def providers(
-    used: set[str], imports: frozenset[str], survey: Survey
+    used: set[str], imports: frozenset[str], snapshot: Snapshot
 ) -> tuple[list[str], list[str]]:
     """The distributions behind these top-level names, and the files of any name that has none."""
     found = {distribution_name(name) for name in used if name.endswith("-info")}
     unclaimed = {name for name in used if not name.endswith("-info")}
-    for distribution, folder in survey.distributions.items():
+    for distribution, folder in snapshot.distributions.items():
         tops = _top_names(folder, signature(f"{folder}/RECORD")[0])
         if distribution != "lessonpress" and (tops & used or distribution in imports):
             found.add(distribution)
             unclaimed -= tops | {distribution}
     loose = [
         str(file)
-        for site in filter(is_site, survey.territory.search)
+        for site in filter(is_site, snapshot.paths.search)
         for name in sorted(unclaimed - {"__pycache__"})
         for file in (*Path(site).glob(f"{name}.*"), *Path(site, name).rglob("*"))
         if "__pycache__" not in file.parts
@@ -33,11 +33,13 @@ def providers(
     return sorted(found - {"lessonpress"}), loose
 
 
-def note_files(files: Iterable[str], distributions: Iterable[str], survey: Survey) -> None:
+def note_files(files: Iterable[str], distributions: Iterable[str], snapshot: Snapshot) -> None:
     """Remember which files of these distributions were used, so that an edit to one is noticed."""
     names = {_recorded_name(file) for file in files}
-    for folder in filter(None, map(survey.distributions.get, distributions)):
-        survey.used.add(folder, names & _recorded(folder, signature(f"{folder}/RECORD")[0]))
+    for folder in filter(None, map(snapshot.distributions.get, distributions)):
+        snapshot.library_files.add(
+            folder, names & _recorded(folder, signature(f"{folder}/RECORD")[0])
+        )
 
 
 @cache

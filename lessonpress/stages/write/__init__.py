@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from lessonpress.cache.memo import Memo
 from lessonpress.model.outputs import Edition, Output
-from lessonpress.stages.write.aside import set_aside
+from lessonpress.stages.write.backup import set_aside
 from lessonpress.stages.write.exchange import exchange
 from lessonpress.stages.write.folders import Folder, keep_record, read_record
 from lessonpress.stages.write.marker import MARKER, authors_files, make_marker

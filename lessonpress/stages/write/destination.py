@@ -8,7 +8,7 @@ from lessonpress.model.outputs import Edition
 from lessonpress.model.paths import COMPUTE
 from lessonpress.model.problems import Failed, Problem, listed
 from lessonpress.model.sources import LITTER
-from lessonpress.stages.write.aside import SET_ASIDE
+from lessonpress.stages.write.backup import SET_ASIDE
 from lessonpress.stages.write.folders import Folder, read_record
 from lessonpress.stages.write.marker import MARKER, authors_files, heading, read_marker
 
@@ -18,14 +18,14 @@ _AUTHORS = ("content", COMPUTE, "templates", "build", CACHE, SET_ASIDE, ".git")
 def destination(root: Path, out: Path | None, edition: Edition) -> Path:
     asked = out or root / ("site-instructor" if edition == "instructor" else "site")
     folder, root = asked.resolve(), root.resolve()
-    if cause := _objection(folder, root, edition, is_default=out is None):
+    if cause := _refusal_reason(folder, root, edition, is_default=out is None):
         name = folder.relative_to(root).as_posix() if root in folder.parents else str(asked)
         hint = "nothing was changed; choose a new or empty folder with --out, or move this one away"
         raise Failed(Problem(name, 1, f"cannot publish here: {cause}", hint))
     return folder
 
 
-def _objection(folder: Path, root: Path, edition: Edition, is_default: bool) -> str:
+def _refusal_reason(folder: Path, root: Path, edition: Edition, is_default: bool) -> str:
     if _within(root, folder) or any(_within(folder, root / n) for n in _AUTHORS):
         return "it holds the project's own files"
     if edition == "instructor" and _within(folder, (root / "site").resolve()):

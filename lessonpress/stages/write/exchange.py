@@ -13,14 +13,14 @@ def exchange(new: Path, old: Path) -> None:
         new.rename(old)
     elif not _exchange_at_once(os.fsencode(new), os.fsencode(old)):
         # Windows and some network disks: between the first two renames there is no site.
-        aside = new.with_name(f"{new.name}-aside")
-        old.rename(aside)
+        displaced = new.with_name(f"{new.name}-aside")
+        old.rename(displaced)
         try:
             new.rename(old)
         except OSError:
-            aside.rename(old)
+            displaced.rename(old)
             raise
-        aside.rename(new)
+        displaced.rename(new)
 
 
 def _exchange_at_once(first: bytes, second: bytes) -> bool:

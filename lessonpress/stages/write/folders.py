@@ -45,7 +45,7 @@ class Folder:
                 if entry.is_dir(follow_symlinks=False):
                     self.folders.append(f"{folder}{entry.name}/")
                 else:
-                    signature, date = _look_at(entry.path)
+                    signature, date = _signature_and_date(entry.path)
                     known = record.digests.get(signature)
                     self.files[folder + entry.name] = File(signature, date, known)
 
@@ -84,10 +84,10 @@ class Folder:
             elif self.files[path].date == dates[path]:
                 continue
             os.utime(self.path + path, (dates[path], dates[path]))
-            self.files[path] = File(*_look_at(self.path + path), blob.digest)
+            self.files[path] = File(*_signature_and_date(self.path + path), blob.digest)
 
 
-def _look_at(path: str) -> tuple[str, int]:
+def _signature_and_date(path: str) -> tuple[str, int]:
     stat = os.lstat(path)
     return f"{stat.st_ino} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}", int(stat.st_mtime)
 

@@ -15,8 +15,8 @@ from lessonpress.model.problems import Problem
 from lessonpress.paywall.files import LEDGER
 from lessonpress.paywall.secret import Vault
 from lessonpress.stages.load import Project
-lazy from lessonpress.paywall.archives import split_carried, unpacked
-lazy from lessonpress.paywall.finder import Finder
+lazy from lessonpress.paywall.archives import split_embedded, unpacked
+lazy from lessonpress.paywall.finder import KeyFinder
 lazy from lessonpress.paywall.ledger import read_ledger
 
 _PAGES = (".html", ".svg", ".json", ".css", ".js", ".xml", NOTEBOOK)
@@ -28,10 +28,12 @@ _HINT = (
 
 class _Found(Struct, frozen=True, array_like=True, gc=False):
     keys: bool = False
-    carried: tuple[Blob, ...] = ()  # searched on their own, and so not again after an edit to prose
+    embedded: tuple[
+        Blob, ...
+    ] = ()  # searched on their own, and so not again after an edit to prose
 
 
-def stray_keys(
+def find_key_leaks(
     outputs: Sequence[Output], project: Project, edition: Edition, vault: Vault | None, memo: Memo
 ) -> list[Problem]:
     path = memo.root / LEDGER
@@ -51,12 +53,12 @@ def stray_keys(
         results = memo.map(search.file, [(stamp, blob) for _, blob in blobs], _Found)
         found = [(output, one) for (output, _), one in zip(blobs, results, strict=True)]
         leaking += [output for output, one in found if one.keys]
-        blobs = [(output, blob) for output, one in found for blob in one.carried]
+        blobs = [(output, blob) for output, one in found for blob in one.embedded]
     names = "\n".join(output.path for output in outputs if stamp and not output.product)
     if names and memo.call(search.names, (stamp, names), bool):
         message = "the name of a file or folder would publish a licence key"
         return [Problem(LEDGER, 1, message, "look in content/ and templates/, and rename it")]
-    return list(_explained(leaking, project, search.finder, memo.blobs)) if leaking else []
+    return list(_problems(leaking, project, search.finder, memo.blobs)) if leaking else []
 
 
 class _Search:
@@ -66,19 +68,19 @@ class _Search:
         self._root = root
 
     @cached_property
-    def finder(self) -> Finder:
-        return Finder(read_ledger(self._root))
+    def finder(self) -> KeyFinder:
+        return KeyFinder(read_ledger(self._root))
 
     def file(self, job: tuple[str, Blob], blobs: BlobStore) -> _Found:
-        data, carried = split_carried(blobs.get(job[1]))
-        return _Found(any(map(self.finder.finds, unpacked(data))), tuple(map(blobs.put, carried)))
+        data, embedded = split_embedded(blobs.get(job[1]))
+        return _Found(any(map(self.finder.finds, unpacked(data))), tuple(map(blobs.put, embedded)))
 
     def names(self, job: tuple[str, str], _: BlobStore) -> bool:
         return self.finder.finds(job[1].encode())
 
 
-def _explained(
-    leaking: list[Output], project: Project, finder: Finder, blobs: BlobStore
+def _problems(
+    leaking: list[Output], project: Project, finder: KeyFinder, blobs: BlobStore
 ) -> Iterator[Problem]:
     """Each is placed in the site, because a problem in a source would have its line quoted."""
     templates = {digest(source.data): source for source in project.templates}

@@ -14,7 +14,7 @@ import zipfile
 
 import pytest
 
-from lessonpress.paywall.finder import Finder
+from lessonpress.paywall.finder import KeyFinder
 from lessonpress.paywall.ledger import read_ledger
 from lessonpress.paywall.licence import grouped, mint, normalise
 
@@ -128,7 +128,7 @@ def test_a_page_is_searched_again_when_its_key_goes_live(shop):
 
 
 def test_a_key_is_found_however_it_is_typed_and_one_wrong_symbol_is_not(shop):
-    find, luck = Finder(read_ledger(shop.root)).finds, random.Random(4)
+    find, luck = KeyFinder(read_ledger(shop.root)).finds, random.Random(4)
     gaps = ["", "", "", "", " ", "-", " - ", "\r\n", "\u00a0", "–", "&nbsp;", "</b><b>"]
     spellings = {"0": "0Oo", "1": "1Il"}
     for _ in range(300):

@@ -15,7 +15,7 @@ _SHOWN_BYTES = 4_000  # of each end of a script's warnings
 
 def said(folder: Path) -> str:
     """What the script wrote to standard error, without the middle if that is long."""
-    with suppress(OSError), (folder / messages.SAID).open("rb") as file:
+    with suppress(OSError), (folder / messages.STDERR).open("rb") as file:
         text = file.read(_SHOWN_BYTES)
         skipped = file.seek(0, 2) - 2 * _SHOWN_BYTES
         file.seek(_SHOWN_BYTES + max(skipped, 0))

@@ -40,7 +40,7 @@ def script_options[F: Callable[..., Any]](command: F) -> F:
 
 
 @contextmanager
-def workshop(
+def build_context(
     root: Path, edition: Edition, jobs: int, time_limit: float
 ) -> Iterator[tuple[Memo, Runner]]:
     """The cache and the script runner, with progress in the terminal."""

@@ -12,10 +12,10 @@ from lessonpress.runtime.watch.callers import Callers
 from lessonpress.runtime.watch.commands import FOLDER_MADE, written_by
 from lessonpress.runtime.watch.files import Files
 from lessonpress.runtime.watch.journal import Journal
-from lessonpress.runtime.watch.territory import AUTHOR, OURS, PYTHON
+from lessonpress.runtime.watch.paths import AUTHOR, OURS, PYTHON
 
 # Compiled packages that only compute, or leave the opening of files to Python.
-_TRANSPARENT = frozenset(
+_NO_NATIVE_IO = frozenset(
     """
     numpy pandas scipy sklearn matplotlib PIL kiwisolver contourpy fontTools pyarrow statsmodels
     bottleneck numexpr threadpoolctl psutil msgspec markupsafe yaml _yaml regex rpds pydantic_core
@@ -24,11 +24,11 @@ _TRANSPARENT = frozenset(
     """.split()  # noqa: SIM905
 )
 # The parts of those, and of Python, that do open files themselves.
-_OPAQUE = re.compile(
+_NATIVE_IO = re.compile(
     r"pyarrow\._(parquet|csv|json|feather|orc|dataset|fs|flight)|scipy\..*_fmm_core|_g?dbm|_tkinter"
 )
 # These ask other programs about the machine: its cores, fonts and libraries.
-_SURVEYORS = {
+_SYSTEM_PROBES = {
     "joblib.externals.loky.backend.context",
     "joblib.externals.loky.backend.utils",
     "matplotlib.font_manager",
@@ -38,11 +38,11 @@ _SURVEYORS = {
     "uuid",
 }
 # These use ctypes only for cores, time zones and the Windows console.
-_ASK_THE_SYSTEM = ("joblib", "dateutil", "colorama")
+_HARMLESS_CTYPES = ("joblib", "dateutil", "colorama")
 _POOLS = {"multiprocessing.popen_spawn_win32", "joblib.externals.loky.backend.popen_loky_win32"}
 
 
-class Unseen:
+class Unwatched:
     def __init__(self, journal: Journal, callers: Callers, files: Files) -> None:
         self._journal, self._callers, self._files = journal, callers, files
         self._shell_input = ""  # for the shell that starts next
@@ -61,29 +61,29 @@ class Unseen:
             SHELL_READS: lambda text: setattr(self, "_shell_input", text),
             "socket.connect": self._connect,
             "socket.sendto": self._connect,
-            "socket.getaddrinfo": lambda host, *_: self._reach(host),
-            "socket.gethostbyname": self._reach,
+            "socket.getaddrinfo": lambda host, *_: self._note_host(host),
+            "socket.gethostbyname": self._note_host,
         }
 
     def _load(self, module: str, file: str | None, *_: object) -> None:
         if file:  # given for compiled modules only
-            owner = self._journal.territory.owner(file)
+            owner = self._journal.paths.owner(file)
             if owner not in (AUTHOR, PYTHON):
                 self._journal.note("library", file)
-            known = owner in (*_TRANSPARENT, PYTHON) or owner.endswith("__mypyc")
-            if _OPAQUE.fullmatch(module) or not known:
+            known = owner in (*_NO_NATIVE_IO, PYTHON) or owner.endswith("__mypyc")
+            if _NATIVE_IO.fullmatch(module) or not known:
                 name = module if owner in ("", PYTHON) else owner
-                self._journal.note("unseen", f"uses the compiled code of {name}")
+                self._journal.note("unwatched", f"uses the compiled code of {name}")
 
     def _load_library(self, _name: Any) -> None:
-        owner, _, modules = self._callers.asking()
-        trusted = owner in (*_TRANSPARENT, *_ASK_THE_SYSTEM, OURS) or modules & _SURVEYORS
+        owner, _, modules = self._callers.origin()
+        trusted = owner in (*_NO_NATIVE_IO, *_HARMLESS_CTYPES, OURS) or modules & _SYSTEM_PROBES
         # Merely importing ctypes opens the interpreter itself.
         if not trusted and hasattr(sys.modules.get("ctypes"), "memmove"):
-            self._journal.note("unseen", f"uses {owner or 'a library'} through ctypes")
+            self._journal.note("unwatched", f"uses {owner or 'a library'} through ctypes")
 
     def _start(self, command: Any, env: Mapping[Any, Any] | None, cwd: Any = None) -> None:
-        if self._callers.asking()[2] & (_SURVEYORS | _POOLS):
+        if self._callers.origin()[2] & (_SYSTEM_PROBES | _POOLS):
             return
         one_text = isinstance(command, str | bytes | os.PathLike)
         words = [os.fsdecode(word) for word in ([command] if one_text else command)] or [""]
@@ -91,7 +91,7 @@ class Unseen:
             by_shell = words[1:2] == ["-c"] and words[0].endswith("sh")
             program = words[2] if by_shell else words[0]
             name = os.path.basename(program.strip('" ').partition(" ")[0])
-            self._journal.note("unseen", f"starts another program ({name})")
+            self._journal.note("unwatched", f"starts another program ({name})")
             text = self._shell_input or (program if by_shell or one_text else shlex.join(words))
             self._note_writes(text, elsewhere=cwd is not None)
         self._shell_input = ""
@@ -99,7 +99,7 @@ class Unseen:
     def _note_writes(self, command: str, elsewhere: bool) -> None:
         written = written_by(command)
         if written is None or (written and elsewhere):
-            self._journal.note_again("fetches", "")
+            self._journal.note_again("may_download", "")
             return
         for path, flags in written:
             if flags == FOLDER_MADE:
@@ -111,15 +111,15 @@ class Unseen:
 
     def _is_watched(self, words: list[str], env: Mapping[Any, Any]) -> bool:
         """Our own interpreter loads the watcher as it starts, unless it is told not to."""
-        deaf = any(re.match(r"-[A-Za-z]*[EIS]", word) for word in words[1:])
+        isolated = any(re.match(r"-[A-Za-z]*[EIS]", word) for word in words[1:])
         told = SETTINGS in env and env.get("PYTHONPATH") == self._python_path
-        return words[0] == sys.executable and told and not deaf
+        return words[0] == sys.executable and told and not isolated
 
     def _connect(self, _socket: Any, address: Any) -> None:
-        modules = self._callers.asking()[2]
+        modules = self._callers.origin()[2]
         pair = "socketpair" in self._callers.nearest().f_code.co_name  # as Windows makes one
         if not pair and not any(name.startswith("multiprocessing.") for name in modules):
-            self._reach(address[0] if isinstance(address, tuple) else address)
+            self._note_host(address[0] if isinstance(address, tuple) else address)
 
-    def _reach(self, host: Any) -> None:
+    def _note_host(self, host: Any) -> None:
         self._journal.note_again("network", os.fsdecode(host or "localhost"))

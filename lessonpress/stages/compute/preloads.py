@@ -32,24 +32,24 @@ _IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]*(\([^)]*\)|[^\n;#]*)", re.MULTILINE
 )
 # A script that prepares for its imports must get to do so first.
-_PREPARES = re.compile(
+_SETS_UP_IMPORTS = re.compile(
     r"environ(\[.*\] *=[^=]|\.(setdefault|update|pop)| *\|=)|putenv|load_dotenv|%env|sys\.modules"
 )
 
 
-class Wants(Struct, frozen=True):
+class Preloads(Struct, frozen=True):
     libraries: frozenset[str]
     modules: tuple[str, ...]
 
 
-def wants(script: Script, root: Path) -> Wants:
+def preloads_for(script: Script, root: Path) -> Preloads:
     file = root / script.path
     folders = (file.parent, root / COMPUTE)
     files, names = [file], set()
     for source in files:
         code = source_text(source)
-        if _PREPARES.search(code):
-            return Wants(frozenset(), ())
+        if _SETS_UP_IMPORTS.search(code):
+            return Preloads(frozenset(), ())
         if re.search(r"\bsave_fig\b|\.(plot|hist|boxplot)\b", code):
             names.add("matplotlib")
         for name in _imported(code):
@@ -60,7 +60,7 @@ def wants(script: Script, root: Path) -> Wants:
     direct = {name.partition(".")[0] for name in names} & _LIBRARIES.keys()
     libraries = direct.union(*(_LIBRARIES[name] for name in direct))
     parts = sorted(filter(_PART.fullmatch, names))
-    return Wants(frozenset(libraries), (*filter(libraries.__contains__, _LIBRARIES), *parts))
+    return Preloads(frozenset(libraries), (*filter(libraries.__contains__, _LIBRARIES), *parts))
 
 
 def source_text(file: Path) -> str:

@@ -9,17 +9,17 @@ from pathlib import Path
 from lessonpress.model.paths import LESSON_SUFFIXES
 from lessonpress.model.problems import Problem
 from lessonpress.runtime.watch.stamps import ABSENT, FOLDER
-from lessonpress.stages.compute.facts import Fact, Survey
+from lessonpress.stages.compute.dependencies import Dependency, Snapshot
 from lessonpress.stages.compute.store import AUTHORS, Entry
-lazy from lessonpress.stages.compute.reasons import why
-lazy from lessonpress.stages.compute.wants import numbered_lines
+lazy from lessonpress.stages.compute.preloads import numbered_lines
+lazy from lessonpress.stages.compute.reasons import describe_change
 
 _HINT = "give each script a file name of its own"
 _NOT_MADE = "have each script change a copy; or, if scripts made the file, delete it once"
 _TOO_EARLY = "read it in a lesson after the last that changes it, or give each a file of its own"
 
 
-class Sharing:
+class SharedFiles:
     def __init__(self, entries: Mapping[str, Entry]) -> None:
         """The entries are in the order of their lessons."""
         self._entries = entries
@@ -29,20 +29,20 @@ class Sharing:
             for name in entry.writes:
                 self._writers[name][path] = entry
 
-    def replays(self, due: Collection[str], survey: Survey) -> Iterator[tuple[str, list[str]]]:
+    def replays(self, due: Collection[str], snapshot: Snapshot) -> Iterator[tuple[str, list[str]]]:
         """Each file that must be made again from nothing, and the scripts to run for it, in order.
 
         That is so when a script that builds on it is due, or did not find what the one before left.
         """
         for name, writers in self._writers.items():
-            if self._is_chain(name) and not self._holds(name, due, survey):
+            if self._is_chain(name) and not self._chain_is_valid(name, due, snapshot):
                 yield name, list(writers)
         for path, entry in self._entries.items():
-            for name, tried in entry.hedges.items():
+            for name, tried in entry.optional_inputs.items():
                 # In a clean checkout it runs before the file is there, and might make it itself.
-                team = sorted({path, *self._writers.get(name, ())}, key=self._place.__getitem__)
-                if not tried and path == team[0] != team[-1] and path not in due:
-                    yield name, team
+                scripts = sorted({path, *self._writers.get(name, ())}, key=self._place.__getitem__)
+                if not tried and path == scripts[0] != scripts[-1] and path not in due:
+                    yield name, scripts
 
     def _is_chain(self, name: str) -> bool:
         """Whether scripts build on what others made of it, and the outcome can reach a page."""
@@ -54,25 +54,25 @@ class Sharing:
             one.unwatched or name in one.needs for one in self._entries.values()
         )
 
-    def _holds(self, name: str, due: Collection[str], survey: Survey) -> bool:
+    def _chain_is_valid(self, name: str, due: Collection[str], snapshot: Snapshot) -> bool:
         writers, state = self._writers[name], ABSENT
         for path, entry in writers.items():
             adds = len(writers) > 1 or name in entry.logs  # to what is there, if it runs alone
             if entry.built_on.get(name, state) != state or (path in due and adds):
                 return False
             state = entry.writes[name]
-        return len(writers) == 1 or state in (FOLDER, survey.state("file", name, frozenset()))
+        return len(writers) == 1 or state in (FOLDER, snapshot.state("file", name, frozenset()))
 
-    def lost(self, entry: Entry, survey: Survey, in_flux: Collection[str]) -> str:
+    def lost(self, entry: Entry, snapshot: Snapshot, unavailable: Collection[str]) -> str:
         """Why the script must write its files again, if it must. Any writer's content will do."""
         for name, left in entry.writes.items():
             if os.path.isabs(name) and not any(name in e.needs for e in self._entries.values()):
                 continue
-            now = survey.state("file", name, entry.imports)
-            if name not in in_flux and all(
+            now = snapshot.state("file", name, entry.imports)
+            if name not in unavailable and all(
                 now != writer.writes[name] for writer in self._writers[name].values()
             ):
-                return why(Fact("file", name, left), now)
+                return describe_change(Dependency("file", name, left), now)
         return ""
 
     def conflicts(self, root: Path) -> dict[str, Problem]:

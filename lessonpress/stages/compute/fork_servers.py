@@ -12,53 +12,53 @@ from pathlib import Path
 import msgspec
 
 from lessonpress.runtime.launch.messages import Cancel, Ended, Job, Preload
+from lessonpress.runtime.watch.paths import ProjectPaths
 from lessonpress.runtime.watch.stamps import installation_stamp
-from lessonpress.runtime.watch.territory import Territory
 from lessonpress.stages.compute.environment import script_environment, search_path, start_method
-from lessonpress.stages.compute.wants import Wants
+from lessonpress.stages.compute.preloads import Preloads
 
 _MOST_IDLE = 3
 _PROGRAM = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]);"
-    "from lessonpress.runtime.launch.parent import main; main(*sys.argv[2:])"
+    "from lessonpress.runtime.launch.fork_server import main; main(*sys.argv[2:])"
 )
 
 
-class Surroundings(msgspec.Struct, frozen=True):
+class LaunchConfig(msgspec.Struct, frozen=True):
     env: dict[str, str]
     search: list[str]
     start: str
     installation: str
 
 
-def _surroundings(root: Path) -> Surroundings:
+def _current_config(root: Path) -> LaunchConfig:
     search = search_path()
-    installation = installation_stamp(Territory(str(root), search))
-    return Surroundings(script_environment(), search, start_method(), installation)
+    installation = installation_stamp(ProjectPaths(str(root), search))
+    return LaunchConfig(script_environment(), search, start_method(), installation)
 
 
-class Parent:
-    def __init__(self, root: Path, surroundings: Surroundings) -> None:
+class ForkServerClient:
+    def __init__(self, root: Path, config: LaunchConfig) -> None:
         self.libraries: frozenset[str] = frozenset()
-        self._surroundings = surroundings
+        self._config = config
         self.jobs: set[str] = set()
         self.outdated = False
         self._reading = threading.Lock()
-        search, start = surroundings.search, surroundings.start
+        search, start = config.search, config.start
         # Apart from our process group: it must live to clean up when the whole group is killed.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _PROGRAM, json.dumps(search), start],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=root,
-            env=surroundings.env,
+            env=config.env,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
-    def suits(self, surroundings: Surroundings) -> bool:
+    def suits(self, config: LaunchConfig) -> bool:
         alive = self._process.poll() is None
-        return alive and not self.outdated and self._surroundings == surroundings
+        return alive and not self.outdated and self._config == config
 
     def send(self, request: Preload | Job | Cancel) -> None:
         assert self._process.stdin
@@ -95,42 +95,42 @@ class Parent:
             self._process.stdout.close()
 
 
-class Parents:
+class ForkServerPool:
     """A parent only ever loads more, so one that has too much for a script is passed over."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._parents: list[Parent] = []  # the one used last comes last
-        self._surroundings: Surroundings | None = None
+        self._servers: list[ForkServerClient] = []  # the one used last comes last
+        self._config: LaunchConfig | None = None
 
-    def look_again(self) -> None:
+    def refresh_config(self) -> None:
         """Once a build is enough: a package that changes later shows in the script's journal."""
-        self._surroundings = None
+        self._config = None
 
-    def loading(self, wants: Wants) -> Parent:
-        now = self._surroundings = self._surroundings or _surroundings(self._root)
-        usable = [parent for parent in self._parents if parent.suits(now)]
-        fitting = [parent for parent in usable if parent.libraries <= wants.libraries]
+    def acquire(self, preloads: Preloads) -> ForkServerClient:
+        now = self._config = self._config or _current_config(self._root)
+        usable = [server for server in self._servers if server.suits(now)]
+        fitting = [server for server in usable if server.libraries <= preloads.libraries]
         chosen = max(fitting, key=lambda p: len(p.libraries), default=None)
-        chosen = chosen or Parent(self._root, now)
-        chosen.libraries = wants.libraries
-        chosen.send(Preload(wants.modules))
-        others = [parent for parent in self._parents if parent is not chosen]
-        kept = [parent for parent in others if parent in usable][1 - _MOST_IDLE :]
-        for parent in others:
-            if parent not in kept and not parent.jobs:
-                parent.close()
-                self._parents.remove(parent)
-        self._parents = [*(parent for parent in self._parents if parent is not chosen), chosen]
+        chosen = chosen or ForkServerClient(self._root, now)
+        chosen.libraries = preloads.libraries
+        chosen.send(Preload(preloads.modules))
+        others = [server for server in self._servers if server is not chosen]
+        kept = [server for server in others if server in usable][1 - _MOST_IDLE :]
+        for server in others:
+            if server not in kept and not server.jobs:
+                server.close()
+                self._servers.remove(server)
+        self._servers = [*(server for server in self._servers if server is not chosen), chosen]
         return chosen
 
-    def stand_by(self, wanted: list[Wants]) -> None:
+    def prewarm(self, wanted: list[Preloads]) -> None:
         common = Counter(one.libraries for one in wanted).most_common(_MOST_IDLE)
         # The largest first, or one parent would grow out of each set into the next.
         for libraries in sorted(dict(common), key=len, reverse=True):
             modules = (name for one in wanted if one.libraries == libraries for name in one.modules)
-            self.loading(Wants(libraries, tuple(dict.fromkeys(modules))))
+            self.acquire(Preloads(libraries, tuple(dict.fromkeys(modules))))
 
     def close(self) -> None:
-        while self._parents:
-            self._parents.pop().close()
+        while self._servers:
+            self._servers.pop().close()

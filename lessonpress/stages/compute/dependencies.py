@@ -9,28 +9,32 @@ from functools import cached_property
 from msgspec import Struct
 
 from lessonpress.runtime.watch import stamps
-from lessonpress.runtime.watch.territory import PACKAGE, Territory, is_site, is_standard
+from lessonpress.runtime.watch.paths import PACKAGE, ProjectPaths, is_site, is_standard
 from lessonpress.stages.compute.digests import Digests
-from lessonpress.stages.compute.edits import LibraryFiles
+from lessonpress.stages.compute.library_files import LibraryFiles
 
 INSTALLED = "<installed>"  # as a folder's name: the interpreter's whole import path
 UNSET = "unset"
 OVERWRITTEN = "overwritten"  # the state of an input that the script itself went on to change
 
 
-class Fact(Struct, frozen=True, array_like=True, gc=False):
+class Dependency(Struct, frozen=True, array_like=True, gc=False):
     kind: str  # see `Survey._observe`
     name: str
     state: str
 
 
-class Survey:
+class Snapshot:
     """One look at the machine. Each answer is remembered, so make a new one to look again."""
 
     def __init__(
-        self, territory: Territory, env: Mapping[str, str], digests: Digests, used: LibraryFiles
+        self,
+        paths: ProjectPaths,
+        env: Mapping[str, str],
+        digests: Digests,
+        library_files: LibraryFiles,
     ) -> None:
-        self.territory, self.digests, self._env, self.used = territory, digests, env, used
+        self.paths, self.digests, self._env, self.library_files = paths, digests, env, library_files
         self.last_edit = 0  # of the installed files that have been looked at
         self._states: dict[tuple[str, str], str] = {}
         self._modules: dict[str, dict[str, str]] = {}
@@ -47,13 +51,13 @@ class Survey:
     def _observe(self, kind: str, name: str) -> str:
         match kind:
             case "code":
-                return self.digests.code(self.territory.path(name))
+                return self.digests.code(self.paths.path(name))
             case "file":
-                return self.digests.content(self.territory.path(name))
+                return self.digests.content(self.paths.path(name))
             case "listing":
-                return stamps.text_digest(stamps.listing(self.territory.path(name)))
+                return stamps.text_digest(stamps.listing(self.paths.path(name)))
             case "link":
-                return stamps.link_stamp(self.territory, self.territory.path(name))
+                return stamps.link_stamp(self.paths, self.paths.path(name))
             case "edits":
                 return self._edits(name)
             case "package":
@@ -62,11 +66,11 @@ class Survey:
                 return self._variable(name)
             case "python":
                 return f"{sys.implementation.name} {sys.version.split()[0]} {sys.platform}"
-            case "recorder":
-                files = [f"{PACKAGE}/{file}" for file in stamps.recorder_files()]
+            case "runtime":
+                files = [f"{PACKAGE}/{file}" for file in stamps.runtime_files()]
                 return stamps.text_digest(*map(self.digests.content, files))
-            case "place":
-                return stamps.text_digest(self.territory.root)
+            case "location":
+                return stamps.text_digest(self.paths.root)
             case "date":
                 return f"{time.strftime('%Y-%m-%d')} {time.gmtime().tm_yday}"  # here, and in UTC
             case "zone":
@@ -78,7 +82,7 @@ class Survey:
         """Each installed package's `-info` folder. Its name holds the version."""
         return {
             distribution_name(entry.name): entry.path
-            for folder in reversed(self.territory.search)
+            for folder in reversed(self.paths.search)
             if not is_standard(folder)
             for entry in stamps.entries(folder)
             if entry.name.endswith((".dist-info", ".egg-info"))
@@ -96,7 +100,7 @@ class Survey:
 
     def _edits(self, name: str) -> str:
         folder = self.distributions.get(name)
-        if not folder or (edited := self.used.edited(folder)) is None:
+        if not folder or (edited := self.library_files.edited(folder)) is None:
             return stamps.ABSENT
         now = time.time_ns()
         self.last_edit = max([self.last_edit, *(at for at in edited.values() if at <= now)])
@@ -112,15 +116,15 @@ class Survey:
     def _modules_in(self, name: str) -> dict[str, str]:
         if name not in self._modules:
             installed = name == INSTALLED
-            found = self._installed() if installed else stamps.modules_in(self.territory.path(name))
+            found = self._installed() if installed else stamps.modules_in(self.paths.path(name))
             self._modules[name] = found
         return self._modules[name]
 
     def _installed(self) -> dict[str, str]:
         found: dict[str, str] = {}
-        for folder in self.territory.search:
+        for folder in self.paths.search:
             if not is_standard(folder):
-                place = "" if is_site(folder) else stamps.text_digest(self.territory.name(folder))
+                place = "" if is_site(folder) else stamps.text_digest(self.paths.name(folder))
                 for name, form in stamps.modules_in(folder).items():
                     found[name] = found.get(name, "") + place + form
         found.pop("lessonpress", None)  # the recorder is followed by its content

@@ -6,35 +6,35 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from lessonpress.model.results import Glimpses, Touches
+from lessonpress.model.results import Touches
 from lessonpress.runtime.watch import stamps
 from lessonpress.runtime.watch.journal import Lines
-from lessonpress.stages.compute import clock, signs
+from lessonpress.stages.compute import clock, source
+from lessonpress.stages.compute.dependencies import INSTALLED, OVERWRITTEN, Dependency, Snapshot
 from lessonpress.stages.compute.environment import ALWAYS_READ
-from lessonpress.stages.compute.facts import INSTALLED, OVERWRITTEN, Fact, Survey
 from lessonpress.stages.compute.packages import note_files, providers
-from lessonpress.stages.compute.wants import source_text
+from lessonpress.stages.compute.preloads import source_text
 from lessonpress.stages.compute.writes import Writes, folder_of
 
-_UNNAMEABLE = re.compile("[\ud800-\udfff]")
-_ORDER = ("python", "recorder", "code", "package", "file")  # the first change found is the reason
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_ORDER = ("python", "runtime", "code", "package", "file")  # the first change found is the reason
 
 
-class Settlement:
-    def __init__(self, journal: Lines, writes: Writes, survey: Survey) -> None:
-        self._survey, self._territory, self._writes = survey, survey.territory, writes
-        self._products = writes.products() | writes.new
+class DependencyCollector:
+    def __init__(self, journal: Lines, writes: Writes, snapshot: Snapshot) -> None:
+        self._snapshot, self._paths, self._writes = snapshot, snapshot.paths, writes
+        self._generated = writes.generated() | writes.new
         self._catches = False
         self.needs: set[str] = set()
         self._began = 0
         self.imports = frozenset(name for kind, name, _ in journal if kind == "import")
-        self.always = "" if journal else "what it read last time could not be noted"
+        self.uncacheable = "" if journal else "what it read last time could not be noted"
         self.hosts: list[str] = []
         self.moved = ""  # an input that changed during the run
-        self.parent_outdated = False
-        self._facts: dict[tuple[str, str], str] = {}
+        self.server_outdated = False
+        self._dependencies: dict[tuple[str, str], str] = {}
         self._reads: set[str] = set()
-        self._looks = {(kind, name) for kind, name, _ in journal if kind in ("seen", "listing")}
+        self._looks = {(kind, name) for kind, name, _ in journal if kind in ("checked", "listing")}
         self._outside = {name for kind, name, _ in journal if kind == "outside"}
         self._cell = 0
         self._touches: dict[str, list[int | str]] = defaultdict(list)
@@ -44,73 +44,75 @@ class Settlement:
                 self._take(kind, name, stamp)
         self._add_packages(journal)
         self._read_code()
-        for kind, name in (("python", ""), ("recorder", ""), ("modules", INSTALLED)):
+        for kind, name in (("python", ""), ("runtime", ""), ("modules", INSTALLED)):
             self.add(kind, name)
         for name in ALWAYS_READ:
             self.add("env", name)
 
-    def facts(self) -> list[Fact]:
-        facts = [Fact(kind, name, state) for (kind, name), state in self._facts.items()]
-        return sorted(facts, key=lambda fact: (*_ORDER, fact.kind).index(fact.kind))
+    def dependencies(self) -> list[Dependency]:
+        dependencies = [
+            Dependency(kind, name, state) for (kind, name), state in self._dependencies.items()
+        ]
+        return sorted(dependencies, key=lambda dep: (*_ORDER, dep.kind).index(dep.kind))
 
     def reads(self) -> tuple[str, ...]:
         """The project's files that were opened, other than the script, which a pool reads too."""
         inside = (name for name in self._reads if not os.path.isabs(name))
-        return tuple(sorted(name for name in inside if ("code", name) not in self._facts))
+        return tuple(sorted(name for name in inside if ("code", name) not in self._dependencies))
 
     def altered(self) -> tuple[str, ...]:
         return tuple(n for n in self.reads() if self._writes.real(n) in self._writes.altered)
 
-    def hedges(self) -> dict[str, bool]:
+    def optional_inputs(self) -> dict[str, bool]:
         """The files that it could do without, and whether it had to."""
         writes, states = self._writes, {}
-        for (kind, name), state in self._facts.items():
+        for (kind, name), state in self._dependencies.items():
             if kind == "file" and state != stamps.FOLDER and writes.real(name) in self.needs:
-                wary = ("seen", name) in self._looks or writes.real(name) in writes.databases
+                wary = ("checked", name) in self._looks or writes.real(name) in writes.databases
                 if wary or self._catches:
                     states[writes.real(name)] = state == stamps.ABSENT
         return states
 
     def outside(self) -> tuple[str, ...]:
         """The files that were opened outside the project, other than installed code."""
-        installed = tuple(os.path.join(folder, "") for folder in self._territory.search)
+        installed = tuple(os.path.join(folder, "") for folder in self._paths.search)
         read = (name for name in self._reads & self._outside if not name.startswith(installed))
         return tuple(sorted(read))
 
-    def glimpses(self) -> Glimpses:
+    def glimpses(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         def inputs(names: Iterable[str]) -> tuple[str, ...]:
             unread = (name for name in {*names} - self._reads if not os.path.isabs(name))
-            named = (name for name in unread if not _UNNAMEABLE.search(name))
+            named = (name for name in unread if not _SURROGATE.search(name))
             return tuple(sorted(name for name in named if not self._is_own(name)))
 
         listed = (
             f"{name}/{entry.name}".removeprefix("./")
             for kind, name in self._looks
             if kind == "listing" and not os.path.isabs(name)
-            for entry in stamps.entries(self._territory.path(name))
+            for entry in stamps.entries(self._paths.path(name))
             if entry.name != "__pycache__"
         )
-        probed = (name for _, name in self._looks if ("code", name) not in self._facts)
-        return Glimpses(inputs(probed), inputs(listed))
+        probed = (name for _, name in self._looks if ("code", name) not in self._dependencies)
+        return inputs(probed), inputs(listed)
 
     def touches(self) -> Touches:
         return {
             name: tuple(dict.fromkeys(users))
             for name, users in sorted(self._touches.items())
-            if not _UNNAMEABLE.search(" ".join([name, *map(str, users)]))
+            if not _SURROGATE.search(" ".join([name, *map(str, users)]))
         }
 
     def left(self) -> dict[str, str]:
         """How each file that it wrote stands now."""
-        names = (name for name in sorted(self._writes.names) if not _UNNAMEABLE.search(name))
-        return {name: self._survey.state("file", name, self.imports) for name in names}
+        names = (name for name in sorted(self._writes.names) if not _SURROGATE.search(name))
+        return {name: self._snapshot.state("file", name, self.imports) for name in names}
 
     def add(self, kind: str, name: str = "") -> str:
-        if _UNNAMEABLE.search(name):
-            self.always = "it reads a file whose name is not in this system's encoding"
+        if _SURROGATE.search(name):
+            self.uncacheable = "it reads a file whose name is not in this system's encoding"
             return ""
-        state = self._survey.state(kind, name, self.imports)
-        return self._facts.setdefault((kind, name), state)
+        state = self._snapshot.state(kind, name, self.imports)
+        return self._dependencies.setdefault((kind, name), state)
 
     def _take(self, kind: str, name: str, stamp: str) -> None:
         real = self._writes.real
@@ -119,53 +121,53 @@ class Settlement:
                 self._cell = int(name)
             case "touch":
                 self._touches[name].append(self._cell)
-            case "brings":
+            case "helper_touch":
                 helper, _, touched = name.partition("\0")
                 self._touches[touched].append(helper)
             case "made" | "changed" | "removed" if name in self._writes.new or kind == "made":
                 self._made.add(name)
-            case "code" | "read" | "seen" | "modules" | "link" if not self._is_own(name):
+            case "code" | "read" | "checked" | "modules" | "link" if not self._is_own(name):
                 self._add_input(kind, name, stamp)
             case "listing" if not self._is_own(name) or self._writes.is_folder(name):
                 self._add_listing(name, stamp)  # a folder of its own making can gain files too
             case "probed" if not self._is_own(name) and real(name) not in self._writes.names:
-                self._add_input("seen", name, stamp)  # and not just a look before writing there
+                self._add_input("checked", name, stamp)  # and not just a look before writing there
             case "database" if not self._is_own(name):
                 self.add("file", f"{name}-wal")
             case "env":
                 self.add("env", name)
             case "outside" if not self._is_own(name):
-                self.add("place")
+                self.add("location")
                 self.add("env", "HOME")
-            case "unseen":
-                self.always = f"it {name}, whose reads cannot be seen"
+            case "unwatched":
+                self.uncacheable = f"it {name}, whose reads cannot be seen"
             case "network":
                 self.hosts.append(name)
-                self.always = "it reads from the network"
+                self.uncacheable = "it reads from the network"
             case "installation":
                 self._began = int(name)
-                if stamp != stamps.installation_stamp(self._territory):
+                if stamp != stamps.installation_stamp(self._paths):
                     self.moved = "an installed package"
             case "begin":
-                self.parent_outdated = bool(self.moved)
+                self.server_outdated = bool(self.moved)
 
     def _add_input(self, kind: str, name: str, stamp: str) -> None:
-        path, real = self._territory.path(name), self._writes.real(name)
-        fact = "file" if kind in ("read", "seen") else kind
+        path, real = self._paths.path(name), self._writes.real(name)
+        dep = "file" if kind in ("read", "checked") else kind
         written = real in self._writes.names
-        if fact == "file" and (real in self._products or name in self._products):
+        if dep == "file" and (real in self._generated or name in self._generated):
             if real in self._writes.altered and kind == "read":
                 self._reads.add(name)
                 self.needs.add(real)
             return  # it will not be there next time, or `Sharing` sees to how it stands
-        state = self.add(fact, name)
-        if (fact, name) not in self._facts:
+        state = self.add(dep, name)
+        if (dep, name) not in self._dependencies:
             return
         if kind == "read" and state not in stamps.NO_CONTENT:
             self._reads.add(name)
         if kind == "read" and state == stamps.SPECIAL:
-            self.always = f"it reads {name}, which is not an ordinary file"
-        if fact == "file" and (not written or kind == "read"):
+            self.uncacheable = f"it reads {name}, which is not an ordinary file"
+        if dep == "file" and (not written or kind == "read"):
             self.needs.add(real)
         # Looked at after the state was taken: if it is as the script found it, so was the state.
         if kind in ("code", "link"):
@@ -174,7 +176,7 @@ class Settlement:
             same = stamp == stamps.modules_stamp(path)
         else:
             mark, _, content = stamp.partition(" ")
-            same = content in ("", self._survey.state("file", name, self.imports))
+            same = content in ("", self._snapshot.state("file", name, self.imports))
             same = same and mark == stamps.signature(path)[0]
         if same:
             return
@@ -183,12 +185,14 @@ class Settlement:
         if not written and name not in self._writes.names:
             self.moved = self.moved or os.path.basename(name)
         elif state == stamps.FOLDER or kind == "link":
-            del self._facts[fact, name]  # it made sure of a folder to write in, or made the link
+            del self._dependencies[
+                dep, name
+            ]  # it made sure of a folder to write in, or made the link
         elif kind != "modules":
-            self._facts[fact, name] = OVERWRITTEN
+            self._dependencies[dep, name] = OVERWRITTEN
 
     def _add_listing(self, name: str, stamp: str) -> None:
-        state, now = self.add("listing", name), stamps.listing(self._territory.path(name))
+        state, now = self.add("listing", name), stamps.listing(self._paths.path(name))
         (was, *before), (is_now, *after) = stamp.split("\0"), now.split("\0")
         real = self._writes.real(name)
         inside = "" if real == "." else real + (os.sep if os.path.isabs(real) else "/")
@@ -196,8 +200,8 @@ class Settlement:
         differing.update([real] if was != is_now else [])
         if state not in ("", stamps.text_digest(now)) or differing - self._writes.names:
             self.moved = self.moved or os.path.basename(name)
-        elif differing - self._products and state:
-            self._facts["listing", name] = OVERWRITTEN
+        elif differing - self._generated and state:
+            self._dependencies["listing", name] = OVERWRITTEN
 
     def _is_own(self, name: str) -> bool:
         """Whether it is no input: the script made it first, or a passing folder that it was in."""
@@ -211,21 +215,21 @@ class Settlement:
 
     def _add_packages(self, journal: Lines) -> None:
         installed = {name for kind, name, _ in journal if kind == "installed"}
-        distributions, loose = providers(installed, self.imports, self._survey)
+        distributions, loose = providers(installed, self.imports, self._snapshot)
         files = (name for kind, name, _ in journal if kind == "library")
-        note_files(files, distributions, self._survey)
+        note_files(files, distributions, self._snapshot)
         for name in distributions:
             self.add("package", name)
             self.add("edits", name)
-        if self._survey.last_edit > self._began > 0:  # the parent holds the module as it was
-            self.moved, self.parent_outdated = "an installed package", True
+        if self._snapshot.last_edit > self._began > 0:  # the parent holds the module as it was
+            self.moved, self.server_outdated = "an installed package", True
         for path in loose:
-            self.add("file", self._territory.name(path))
+            self.add("file", self._paths.name(path))
 
     def _read_code(self) -> None:
         texts = {
-            name: source_text(Path(self._territory.path(name)))
-            for (kind, name), state in self._facts.items()
+            name: source_text(Path(self._paths.path(name)))
+            for (kind, name), state in self._dependencies.items()
             if kind == "code" or (name.endswith((".py", ".sql")) and name in self._reads)
             if state not in stamps.NO_CONTENT
         }
@@ -235,14 +239,14 @@ class Settlement:
         )
         # As one text, since a helper may list the folder whose sizes the script adds up.
         code = "\n".join(texts.values())
-        self._catches = signs.catches(code)
+        self._catches = source.catches(code)
         if use == clock.TIME_OF_DAY:
-            self.always = self.always or "it reads the time of day"
+            self.uncacheable = self.uncacheable or "it reads the time of day"
         if use:
             self.add("date")
-        if use or signs.uses_the_zone(code):
+        if use or source.uses_the_zone(code):
             self.add("zone")
-        if self._territory.root in code:
-            self.add("place")
-        if reason := signs.unseen(code, self.imports):
-            self.always = self.always or f"it {reason}, which cannot be followed"
+        if self._paths.root in code:
+            self.add("location")
+        if reason := source.unseen(code, self.imports):
+            self.uncacheable = self.uncacheable or f"it {reason}, which cannot be followed"

@@ -8,19 +8,19 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from lessonpress.runtime.launch import family, messages
+from lessonpress.runtime.launch import messages, process_tree
 from lessonpress.runtime.launch.messages import Cause, Ended, Job
 
 _POLL = 0.05
 _LINGER = 3  # seconds that threads and exit handlers get after the script's last line
 
 
-class Supervision:
+class Supervisor:
     def __init__(self, job: Job, pid: int, wait: Callable[[], int]) -> None:
         self.job, self.pid = job, pid
         self._wait = wait
         self._started = time.monotonic()
-        self._answered = float("inf")
+        self._result_at = float("inf")
         self._status = 0
         self._over = threading.Event()
         self.cancelled = False
@@ -35,12 +35,12 @@ class Supervision:
                 os.kill(self.pid, signal.SIGUSR2)  # it writes down where it is
                 self._over.wait(0.1)
         if cause != "exit":
-            family.kill_family(self.pid)
+            process_tree.kill_tree(self.pid)
             self._over.wait()
         return Ended(self.job.folder, cause, self._status, time.monotonic() - self._started)
 
-    def has_answered(self) -> bool:
-        return _size(f"{self.job.folder}/{messages.ANSWER}") > 0
+    def has_result(self) -> bool:
+        return _size(f"{self.job.folder}/{messages.RESULT}") > 0
 
     def _reap(self) -> None:
         self._status = self._wait()
@@ -51,12 +51,12 @@ class Supervision:
         if self.cancelled:
             return "cancelled"
         # A child or compiled code can print past the script's own count of its output.
-        outputs = (f"{self.job.folder}/{messages.SAID}", f"/proc/{self.pid}/fd/1")
+        outputs = (f"{self.job.folder}/{messages.STDERR}", f"/proc/{self.pid}/fd/1")
         if max(map(_size, outputs)) > messages.MOST_OUTPUT_BYTES:
             return "flood"
-        if self.has_answered():
-            self._answered = min(now, self._answered)
-            return "lingered" if now - self._answered > _LINGER else "exit"
+        if self.has_result():
+            self._result_at = min(now, self._result_at)
+            return "lingered" if now - self._result_at > _LINGER else "exit"
         return "time" if now - self._started > self.job.time_limit else "exit"
 
 

@@ -20,7 +20,7 @@ def adopt_orphans() -> None:
         ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def lead_family(lifeline: str) -> None:
+def start_process_group(lifeline: str) -> None:
     """Start a process group, which Linux kills when the pipe at `lifeline` loses its writer."""
     adopt_orphans()
     if sys.platform != "win32":
@@ -70,27 +70,27 @@ def is_alive(process: psutil.Process) -> bool:
         return False
 
 
-def kill_family(pid: int) -> None:
-    family = descendants(pid)
+def kill_tree(pid: int) -> None:
+    children = descendants(pid)
     with suppress(psutil.Error):
         psutil.Process(pid).kill()
-    stop(family)
+    stop(children)
 
 
-def sweep(group: int, scripts: set[int]) -> None:
+def kill_leftovers(group: int, scripts: set[int]) -> None:
     """Kill what an ended script left: its group, and orphans that this process has adopted."""
     if sys.platform == "win32":
         return
-    while strays := [child for child in psutil.Process().children() if _is_stray(child, scripts)]:
-        stop([*strays, *(process for stray in strays for process in descendants(stray.pid))])
-        for stray in strays:
+    while orphans := [child for child in psutil.Process().children() if _is_orphan(child, scripts)]:
+        stop([*orphans, *(process for orphan in orphans for process in descendants(orphan.pid))])
+        for orphan in orphans:
             with suppress(ChildProcessError):
-                os.waitpid(stray.pid, 0)
+                os.waitpid(orphan.pid, 0)
     with suppress(OSError):
         os.killpg(group, signal.SIGKILL)
 
 
-def _is_stray(child: psutil.Process, scripts: set[int]) -> bool:
+def _is_orphan(child: psutil.Process, scripts: set[int]) -> bool:
     if sys.platform != "win32" and child.pid not in scripts:
         with suppress(OSError):
             return os.getsid(child.pid) != os.getsid(0)

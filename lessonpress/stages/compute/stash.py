@@ -17,99 +17,101 @@ from msgspec import Struct
 from lessonpress.cache.blobs import CACHE
 from lessonpress.cache.tables import read_table, write_table
 from lessonpress.model.problems import listed
+from lessonpress.runtime.watch.paths import ProjectPaths
 from lessonpress.runtime.watch.stamps import FOLDER, entries, text_digest
-from lessonpress.runtime.watch.territory import Territory
+from lessonpress.stages.compute.generated import Baseline, GeneratedFile, GeneratedFiles
 from lessonpress.stages.compute.listener import Listener
-from lessonpress.stages.compute.products import Found, Product, Products
-from lessonpress.stages.compute.store import is_occupied
+from lessonpress.stages.compute.store import is_in_use
 lazy from lessonpress.runtime.watch.journal import read_journal
 lazy from lessonpress.stages.compute.committed import committed
 lazy from lessonpress.stages.compute.writes import Writes
-lazy from lessonpress.stages.write.aside import SET_ASIDE, set_aside
+lazy from lessonpress.stages.write.backup import SET_ASIDE, set_aside
 
 HELD = f"{CACHE}/held"
 _LAST_WRITE = 1  # seconds after a killed build was last heard of; a later one is the author's
 
 
-class Ledger(Struct):
-    held: dict[str, Product] = {}
+class Manifest(Struct):
+    held: dict[str, GeneratedFile] = {}
     owed: dict[str, set[str]] = {}  # the makers of each that have yet to run through without it
-    running: dict[str, tuple[str, Found]] = {}  # by journal: the script, and what it found
+    running: dict[str, tuple[str, Baseline]] = {}  # by journal: the script, and what it found
 
 
-class Holding:
-    def __init__(self, root: Path, desk: str, products: Products, listener: Listener) -> None:
-        self._root, self._products, self._listener = root, products, listener
-        self._folder = root / HELD / os.path.basename(desk)
-        self._ledger = Ledger()
+class Stash:
+    def __init__(
+        self, root: Path, workdir: str, generated: GeneratedFiles, listener: Listener
+    ) -> None:
+        self._root, self._generated, self._listener = root, generated, listener
+        self._folder = root / HELD / os.path.basename(workdir)
+        self._manifest = Manifest()
 
-    def tidy(self) -> None:
+    def clean_up(self) -> None:
         """Clear up after builds that were killed, and after scripts that are gone."""
         for entry in entries(str(self._root / HELD)):
             with suppress(OSError):
-                if not is_occupied(Path(entry.path)):
-                    Holding(self._root, entry.name, self._products, self._listener)._recover()
-        if gone := self._products.gone_makers():
-            with self._products.editing() as known:
+                if not is_in_use(Path(entry.path)):
+                    Stash(self._root, entry.name, self._generated, self._listener)._recover()
+        if gone := self._generated.deleted_makers():
+            with self._generated.editing() as known:
                 names = {name for name, one in known.items() if one.makers <= gone}
             self._hold(names)
-            with self._products.editing() as known:
+            with self._generated.editing() as known:
                 for name in names & known.keys():
                     del known[name]
 
-    def begin(self, script: str, journal: str, also: Collection[str]) -> tuple[set[str], Found]:
+    def begin(self, script: str, journal: str, also: Collection[str]) -> tuple[set[str], Baseline]:
         """Take out the script's files and those in `also`. Gives those, and the ones that stay."""
-        known = self._products.standing().items()
+        known = self._generated.unchanged().items()
         own = (name for name, one in known if script in one.makers and not one.is_log)
-        held, found = self._hold({*own, *also}), self._products.found()
-        self._ledger.running[journal] = script, found
+        held, baseline = self._hold({*own, *also}), self._generated.baseline()
+        self._manifest.running[journal] = script, baseline
         self._save()
-        return held, found
+        return held, baseline
 
-    def beat(self) -> None:
+    def heartbeat(self) -> None:
         """After a kill, this time tells the scripts' last writes from the author's first."""
         with suppress(OSError):
             os.utime(self._folder / "ledger")
 
     def end(self, journal: str, succeeded: bool) -> None:
-        script, _ = self._ledger.running.pop(journal)
-        for makers in self._ledger.owed.values() if succeeded else ():
+        script, _ = self._manifest.running.pop(journal)
+        for makers in self._manifest.owed.values() if succeeded else ():
             makers.discard(script)
         with suppress(OSError):
             self._save()
 
-    def missing(self) -> dict[str, Product]:
+    def missing(self) -> dict[str, GeneratedFile]:
         """The held files that have not been made again."""
-        held = self._ledger.held.items()
-        made = self._products.standing() if held else {}
+        held = self._manifest.held.items()
+        made = self._generated.unchanged() if held else {}
         # Merely opening a database leaves an empty file, which must not replace the full one.
         return {n: one for n, one in held if n not in made and _is_vacant(self._root / n)}
 
-    def give_up(self, names: Collection[str]) -> None:
+    def restore_as_data(self, names: Collection[str]) -> None:
         """Put these back for good, as the author's data."""
-        with suppress(OSError), self._products.editing() as known:
+        with suppress(OSError), self._generated.editing() as known:
             for name in names:
                 self._move(name, self._root / name)
                 known.pop(name, None)
-                del self._ledger.held[name]
+                del self._manifest.held[name]
 
-    def release(self) -> dict[str, Product]:
+    def restore(self) -> dict[str, GeneratedFile]:
         """No script may be running. Gives the files that went back, as their scripts failed."""
-        if self._ledger == Ledger() and not self._folder.exists():
+        if self._manifest == Manifest() and not self._folder.exists():
             return {}
         back, unmade = {}, dict[str, list[str]]()
         aside = next(f for n in count(1) if not (self._root / (f := f"{SET_ASIDE}/{n}")).exists())
         with suppress(OSError):  # what cannot be moved stays held
             for name, one in sorted(self.missing().items()):
-                owed = any(map(self._products.exists, self._ledger.owed[name]))
-                wanted = owed or one.doubtful or os.path.isabs(name)
+                owed = any(map(self._generated.exists, self._manifest.owed[name]))
+                wanted = owed or one.maybe_data or os.path.isabs(name)
                 if wanted and not any(folder.is_file() for folder in (self._root / name).parents):
-                    with self._products.editing() as known:
+                    with self._generated.editing() as known:
                         known[name] = back[name] = one
                     self._move(name, self._root / name)
                 elif one.state != FOLDER and self._move(name, self._root / aside / _inside(name)):
                     unmade.setdefault(min(one.makers), []).append(name)
-            self._ledger = Ledger()
+            self._manifest = Manifest()
             for entry in entries(str(self._folder)):
                 os.unlink(entry.path)
             self._folder.rmdir()
@@ -118,44 +120,44 @@ class Holding:
         return back
 
     def _hold(self, names: set[str]) -> set[str]:
-        standing = self._products.standing() if names else {}
-        if not (names := names & standing.keys()):
+        unchanged = self._generated.unchanged() if names else {}
+        if not (names := names & unchanged.keys()):
             return set()
-        files = {name for name in names if standing[name].state != FOLDER}
+        files = {name for name in names if unchanged[name].state != FOLDER}
         # What is in a database's log may be the author's.
-        logged = {n for n in files if f"{n}-wal" not in standing and self._has(f"{n}-wal")}
+        logged = {n for n in files if f"{n}-wal" not in unchanged and self._has(f"{n}-wal")}
         authors = committed(self._root, files) | logged
         names -= authors
-        self._copy_aside({name: standing[name] for name in names if standing[name].precious})
-        ledger = self._ledger
+        self._copy_aside({name: unchanged[name] for name in names if unchanged[name].needs_backup})
+        manifest = self._manifest
         for name in names:
-            ledger.held[name], ledger.owed[name] = standing[name], set(standing[name].makers)
+            manifest.held[name], manifest.owed[name] = unchanged[name], set(unchanged[name].makers)
         self._save()
-        with self._products.editing() as known:
+        with self._generated.editing() as known:
             for name in sorted(names, reverse=True):  # a folder after what is in it
-                self._take_out(name, standing[name])
+                self._take_out(name, unchanged[name])
             names = {name for name in names if not self._has(name)}
             for name in names | authors:
                 known.pop(name, None)
         return names
 
-    def _take_out(self, name: str, product: Product) -> None:
-        if product.state == FOLDER:
+    def _take_out(self, name: str, file: GeneratedFile) -> None:
+        if file.state == FOLDER:
             with suppress(OSError):  # it stays if anything is left in it
                 (self._root / name).rmdir()
-        elif self._products.state(name) == product.state:  # the author may just have saved it
+        elif self._generated.state(name) == file.state:  # the author may just have saved it
             self._place(name).unlink(missing_ok=True)  # it has been made again since
             shutil.move(self._root / name, self._place(name))
 
-    def _copy_aside(self, products: dict[str, Product]) -> None:
-        for top in {Path(name).anchor for name in products}:
-            names = sorted(name for name in products if Path(name).anchor == top)
+    def _copy_aside(self, generated: dict[str, GeneratedFile]) -> None:
+        for top in {Path(name).anchor for name in generated}:
+            names = sorted(name for name in generated if Path(name).anchor == top)
             folder = set_aside(list(map(_inside, names)), self._root / top, self._root)
             message = f"starts afresh, so what earlier runs left is in {folder}/: {listed(names)}"
-            self._listener.said(min(products[names[0]].makers), message)
+            self._listener.said(min(generated[names[0]].makers), message)
 
     def _move(self, name: str, target: Path) -> bool:
-        if self._ledger.held[name].state == FOLDER:
+        if self._manifest.held[name].state == FOLDER:
             target.mkdir(parents=True, exist_ok=True)
         elif os.path.lexists(self._place(name)):
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -163,18 +165,18 @@ class Holding:
         return False
 
     def _recover(self) -> None:
-        if not (ledger := read_table(self._folder / "ledger", Ledger)):
+        if not (manifest := read_table(self._folder / "ledger", Manifest)):
             return
-        self._ledger, beat = ledger, (self._folder / "ledger").stat().st_mtime
-        for journal, (script, found) in ledger.running.items():
+        self._manifest, heartbeat = manifest, (self._folder / "ledger").stat().st_mtime
+        for journal, (script, baseline) in manifest.running.items():
             with suppress(OSError):
-                end = max(beat, (self._root / journal).stat().st_mtime) + _LAST_WRITE
+                end = max(heartbeat, (self._root / journal).stat().st_mtime) + _LAST_WRITE
                 lines = read_journal(str(self._root / journal))
-                writes = Writes(lines, Territory(str(self._root), []), found)
-                there = filter(self._has, writes.products() - writes.guessed)
+                writes = Writes(lines, ProjectPaths(str(self._root), []), baseline)
+                there = filter(self._has, writes.generated() - writes.guessed)
                 names = [name for name in there if (self._root / name).lstat().st_mtime < end]
-                self._products.record(script, names, writes.doubtful(), writes.logs, killed=True)
-        self.release()
+                self._generated.record(script, names, writes.maybe_data(), writes.logs, killed=True)
+        self.restore()
 
     def _has(self, name: str) -> bool:
         return os.path.lexists(self._root / name)
@@ -184,7 +186,7 @@ class Holding:
 
     def _save(self) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        write_table(self._folder / "ledger", self._ledger)
+        write_table(self._folder / "ledger", self._manifest)
 
 
 def _is_vacant(path: Path) -> bool:

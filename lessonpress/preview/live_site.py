@@ -9,7 +9,7 @@ from lessonpress import pipeline
 from lessonpress.cache.blobs import Blob, Damaged
 from lessonpress.cache.memo import Memo
 from lessonpress.model.problems import Failed, Problem
-from lessonpress.preview.marks import Marks, resting_on
+from lessonpress.preview.marks import Marks, lessons_using
 from lessonpress.preview.pages import Pages
 from lessonpress.preview.status import State, Status
 from lessonpress.stages.compute.live import LiveRunner
@@ -22,37 +22,37 @@ _EVERYTHING = pipeline.Request("preview")
 _FREE = pipeline.Request("public", free_only=True)
 
 
-class Studio:
+class LiveSite:
     def __init__(self, root: Path, jobs: int, runner: LiveRunner, announce: Announce) -> None:
         self.root, self._runner, self._announce = root, runner, announce
         self._memos = {False: Memo(root, "preview", jobs), True: Memo(root, "preview-free", jobs)}
         self._pages = {False: Pages(), True: Pages()}
         self._free_is_current = False
         self._status = Status()
-        self._turn = threading.Condition()
+        self._condition = threading.Condition()
         self._closed = False
 
     def rebuild(self, data_changed_at: float = 0) -> None:
-        with self._turn:
-            self._runner.distrust(data_changed_at)
+        with self._condition:
+            self._runner.expire_uncacheable(data_changed_at)
             self._free_is_current = False
             problems, moved = self._build(free=False)
             self._status = Status(tuple(problems), tuple(sorted(self._runner.pending)))
-            self._turn.notify_all()
+            self._condition.notify_all()
             warnings = self._pages[False].warnings
         self._announce(self._status, moved, warnings)
 
-    def is_behind(self) -> bool:
-        with self._turn:
-            return self._runner.is_behind()
+    def is_stale(self) -> bool:
+        with self._condition:
+            return self._runner.is_stale()
 
     def has(self, path: str, free: bool) -> bool:
-        with self._turn:
+        with self._condition:
             return path in self._current(free).files
 
     def view(self, path: str, free: bool) -> tuple[bytes | None, State]:
         """The file, if there is one."""
-        with self._turn:
+        with self._condition:
             for _ in range(3):
                 pages = self._current(free)
                 blob = pages.files.get(path)
@@ -66,14 +66,14 @@ class Studio:
                 return data, State(pages.version(path), pages.search_version(), self._status, marks)
             return None, State("", "", self._status, Marks())
 
-    def news(self, path: str, free: bool, known: State | None, patience: float) -> State:
+    def wait_for_change(self, path: str, free: bool, known: State | None, timeout: float) -> State:
         """The page's state, as soon as it differs from the one `known`."""
-        with self._turn:
-            self._turn.wait_for(lambda: self.view(path, free)[1] != known, patience)
+        with self._condition:
+            self._condition.wait_for(lambda: self.view(path, free)[1] != known, timeout)
             return self.view(path, free)[1]
 
     def close(self) -> None:
-        with self._turn:
+        with self._condition:
             self._closed = True
 
     def _current(self, free: bool) -> Pages:
@@ -99,7 +99,7 @@ class Studio:
             built = pipeline.build(request, self._memos[free], self._runner, early.extend)
         except pipeline.Unsound as unsound:
             self._pages[free] = self._pages_of(unsound.built, self._pages[free])
-            return self._certain(unsound, early), ()
+            return self._confirmed_problems(unsound, early), ()
         except Failed as failed:
             problems = list(failed.problems)
         except Damaged as damaged:
@@ -119,13 +119,15 @@ class Studio:
 
     def _pages_of(self, built: pipeline.Built, earlier: Pages | None = None) -> Pages:
         runner = self._runner
-        running, stopped = map(runner.with_readers, (runner.pending, runner.held | runner.failed))
+        running, stopped = map(
+            runner.with_readers, (runner.pending, runner.blocked | runner.failed)
+        )
         return Pages(built, earlier, running, stopped)
 
-    def _certain(self, unsound: pipeline.Unsound, early: list[Problem]) -> list[Problem]:
+    def _confirmed_problems(self, unsound: pipeline.Unsound, early: list[Problem]) -> list[Problem]:
         """Its problems, less those that may only come from the results of older code."""
         runner, resolved = self._runner, unsound.built.resolved
-        waiting = resting_on(resolved, runner.pending | runner.held | runner.failed)
+        waiting = lessons_using(resolved, runner.pending | runner.blocked | runner.failed)
         paths = {lesson.files.source.path for lesson in waiting}
         sure = {*early, *(p for one in resolved.lessons if one.run for p in one.run.problems)}
         return [p for p in unsound.problems if p in sure or p.path not in paths]

@@ -14,34 +14,36 @@ from lessonpress.runtime.watch.stamps import ABSENT, FOLDER, signature
 from lessonpress.stages.compute.digests import Digests
 
 # Each product's signature and digest as a run began.
-Found = dict[str, tuple[str, str]]
+Baseline = dict[str, tuple[str, str]]
 
 
-class Product(Struct, frozen=True, array_like=True):
+class GeneratedFile(Struct, frozen=True, array_like=True):
     state: str  # in any other, the file is the author's
     makers: frozenset[str]
-    doubtful: bool  # it may have come with a download, or been saved by the author just then
+    maybe_data: bool  # it may have come with a download, or been saved by the author just then
     is_log: bool  # it was only added to, so it grows for as long as nothing reads it
-    precious: bool  # no run would make all of it again: it is copied before it is replaced
+    needs_backup: bool  # no run would make all of it again: it is copied before it is replaced
 
 
-class Products:
+class GeneratedFiles:
     def __init__(self, root: Path, digests: Digests) -> None:
         self._root, self._digests = root, digests
         self._file = root / CACHE / "products"  # outside runs/, which goes when it is damaged
 
-    def standing(self) -> dict[str, Product]:
+    def unchanged(self) -> dict[str, GeneratedFile]:
         """Those that nobody has changed."""
         return {name: one for name, one in self._read().items() if self.state(name) == one.state}
 
-    def found(self) -> Found:
-        known = self.standing().items()
+    def baseline(self) -> Baseline:
+        known = self.unchanged().items()
         return {name: (signature(str(self._root / name))[0], one.state) for name, one in known}
 
-    def gone_makers(self) -> set[str]:
+    def deleted_makers(self) -> set[str]:
         """The scripts that have been deleted or renamed, and left a file that no other makes."""
-        teams = {one.makers for one in self._read().values()}
-        return {script for team in teams if not any(map(self.exists, team)) for script in team}
+        groups = {one.makers for one in self._read().values()}
+        return {
+            script for scripts in groups if not any(map(self.exists, scripts)) for script in scripts
+        }
 
     def exists(self, script: str) -> bool:
         return (self._root / script).exists()
@@ -50,7 +52,7 @@ class Products:
         self,
         script: str,
         names: Collection[str],
-        doubtful: Collection[str] = (),
+        maybe_data: Collection[str] = (),
         logs: Collection[str] = (),
         killed: bool = False,
     ) -> None:
@@ -60,12 +62,14 @@ class Products:
             for name in names:
                 makers = known.pop(name).makers if name in known else frozenset()
                 if (state := self.state(name)) != ABSENT:
-                    precious = state != FOLDER and (killed or (name in logs and script in makers))
-                    marks = name in doubtful, name in logs, precious
-                    known[name] = Product(state, makers | {script}, *marks)
+                    needs_backup = state != FOLDER and (
+                        killed or (name in logs and script in makers)
+                    )
+                    marks = name in maybe_data, name in logs, needs_backup
+                    known[name] = GeneratedFile(state, makers | {script}, *marks)
 
     @contextmanager
-    def editing(self) -> Iterator[dict[str, Product]]:
+    def editing(self) -> Iterator[dict[str, GeneratedFile]]:
         with locked(self._root / CACHE / "products.lock"):
             known = self._read()
             yield known
@@ -75,5 +79,5 @@ class Products:
         path = str(self._root / name)
         return f"link {os.readlink(path)}" if os.path.islink(path) else self._digests.content(path)
 
-    def _read(self) -> dict[str, Product]:
-        return read_table(self._file, dict[str, Product]) or {}
+    def _read(self) -> dict[str, GeneratedFile]:
+        return read_table(self._file, dict[str, GeneratedFile]) or {}

@@ -17,37 +17,37 @@ from typing import NoReturn
 
 import msgspec
 
-from lessonpress.runtime.launch import family
-from lessonpress.runtime.launch.libraries import preload, warm_up
+from lessonpress.runtime.launch import process_tree
 from lessonpress.runtime.launch.messages import Cancel, Ended, Job, Preload
-from lessonpress.runtime.launch.supervision import Supervision
-from lessonpress.runtime.launch.worker import work
+from lessonpress.runtime.launch.preload import preload, warm_up
+from lessonpress.runtime.launch.supervisor import Supervisor
+from lessonpress.runtime.launch.worker import run_job
 from lessonpress.runtime.watch.hooks import Watcher
-from lessonpress.runtime.watch.territory import Territory
+from lessonpress.runtime.watch.paths import ProjectPaths
 
 
 def main(start: str, *job: str) -> NoReturn:
     """`start` is "fork" or "spawn"; a spawned script's process comes here too, with its job."""
     gc.disable()  # imports make much that lasts, and little garbage
-    family.adopt_orphans()
-    watcher = Watcher(Territory(os.getcwd(), sys.path))
+    process_tree.adopt_orphans()
+    watcher = Watcher(ProjectPaths(os.getcwd(), sys.path))
     watcher.note_installation()
     if job:
-        work(msgspec.convert(json.loads(job[0]), Job), watcher, job[1])
-    Parent(watcher, start == "fork").serve()
+        run_job(msgspec.convert(json.loads(job[0]), Job), watcher, job[1])
+    ForkServer(watcher, start == "fork").serve()
 
 
-class Parent:
+class ForkServer:
     def __init__(self, watcher: Watcher, forks: bool) -> None:
         self._watcher, self._forks = watcher, forks
         self._requests, self._replies = os.dup(0), os.dup(1)
         nothing = os.open(os.devnull, os.O_RDWR)
         os.dup2(nothing, 0)
         os.dup2(nothing, 1)
-        reader, self._held = os.pipe()
+        reader, self._lifeline_writer = os.pipe()
         self._lifeline = f"/proc/{os.getpid()}/fd/{reader}"
         self._inbox: queue.SimpleQueue[Preload | Job] = queue.SimpleQueue()
-        self._running: dict[str, Supervision] = {}
+        self._running: dict[str, Supervisor] = {}
         self._cancelled: set[str] = set()
         self._lock = threading.Lock()  # held while the set of child processes changes
 
@@ -70,13 +70,13 @@ class Parent:
                     continue
                 with self._lock:
                     self._cancelled.add(request.folder)
-                    if supervision := self._running.get(request.folder):
-                        supervision.cancelled = True
+                    if supervisor := self._running.get(request.folder):
+                        supervisor.cancelled = True
         # The engine has finished, or has been killed.
         with self._lock:
-            for supervision in self._running.values():
-                family.kill_family(supervision.pid)
-                family.sweep(supervision.pid, set())
+            for supervisor in self._running.values():
+                process_tree.kill_tree(supervisor.pid)
+                process_tree.kill_leftovers(supervisor.pid, set())
             os._exit(0)
 
     def _start(self, job: Job) -> None:
@@ -89,8 +89,8 @@ class Parent:
             except OSError:
                 self._reply(Ended(job.folder, "refused", 0, 0))
                 return
-            supervision = self._running[job.folder] = Supervision(job, pid, wait)
-        threading.Thread(target=self._supervise, args=[supervision], daemon=True).start()
+            supervisor = self._running[job.folder] = Supervisor(job, pid, wait)
+        threading.Thread(target=self._supervise, args=[supervisor], daemon=True).start()
 
     def _fork(self, job: Job) -> tuple[int, Callable[[], int]]:
         if sys.platform == "win32":
@@ -98,9 +98,9 @@ class Parent:
         with warnings.catch_warnings(action="ignore"):  # about the waiting threads
             pid = os.fork()
         if pid == 0:
-            for pipe in (self._requests, self._replies, self._held):
+            for pipe in (self._requests, self._replies, self._lifeline_writer):
                 os.close(pipe)
-            work(job, self._watcher, self._lifeline)
+            run_job(job, self._watcher, self._lifeline)
 
         def wait() -> int:
             with suppress(ChildProcessError):
@@ -114,12 +114,14 @@ class Parent:
         process = subprocess.Popen([sys.executable, *sys.orig_argv[1:], text, self._lifeline])
         return process.pid, process.wait
 
-    def _supervise(self, supervision: Supervision) -> None:
-        ended = supervision.until_ended()
+    def _supervise(self, supervisor: Supervisor) -> None:
+        ended = supervisor.until_ended()
         with self._lock:
             del self._running[ended.folder]
-            if ended.status or not supervision.has_answered():
-                family.sweep(supervision.pid, {other.pid for other in self._running.values()})
+            if ended.status or not supervisor.has_result():
+                process_tree.kill_leftovers(
+                    supervisor.pid, {other.pid for other in self._running.values()}
+                )
             self._reply(ended)
 
     def _reply(self, ended: Ended) -> None:

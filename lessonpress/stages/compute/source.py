@@ -28,6 +28,10 @@ def catches(code: str) -> bool:
 
 def unseen(code: str, imports: frozenset[str]) -> str:
     """What the code does that no fact can follow, or nothing."""
-    signs = _UNSEEN | _UNSEEN_BY_SQL if "sqlite3" in imports else _UNSEEN
-    found = (why for why, patterns in signs.items() if all(re.search(p, code) for p in patterns))
+    source = _UNSEEN | _UNSEEN_BY_SQL if "sqlite3" in imports else _UNSEEN
+    found = (
+        describe_change
+        for describe_change, patterns in source.items()
+        if all(re.search(p, code) for p in patterns)
+    )
     return next(found, "")
