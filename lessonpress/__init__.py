@@ -1,8 +1,7 @@
 """Lessonpress: lessons whose numbers, figures and trees come from the author's Python."""
 
 # Lazy, so that the engine never loads what only scripts need.
+lazy from lessonpress.runtime.recording import record, record_tree
 lazy from lessonpress.runtime.saving import save_fig
-lazy from lessonpress.runtime.recording import record
-lazy from lessonpress.runtime.trees import record_tree
 
 __all__ = ["record", "record_tree", "save_fig"]

@@ -6,7 +6,7 @@ from typing import Any
 
 from lessonpress.model.document import Node
 from lessonpress.model.problems import Mistake, listed, nearest
-from lessonpress.syntax.expressions.picks import find_label
+from lessonpress.syntax.expressions.indexing import find_label
 from lessonpress.syntax.markup.placeholders import PLACEHOLDER
 from lessonpress.syntax.scope import Scope
 

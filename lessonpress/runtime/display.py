@@ -6,9 +6,10 @@ from typing import Any
 
 from lessonpress.cache.blobs import BlobStore
 from lessonpress.model.results import CellOutput
-from lessonpress.runtime.figures.finished import figure_of, is_blank, shelved
-from lessonpress.runtime.frames import frame_of
-from lessonpress.runtime.places import Places
+from lessonpress.runtime.dataframes import frame_of
+from lessonpress.runtime.figures.storing import is_blank, store_figure
+from lessonpress.runtime.portable.figures import figure_of
+from lessonpress.runtime.reporter import Reporter
 
 # In order of preference.
 RICH = {
@@ -26,18 +27,18 @@ INTERACTIVE = ("plotly", "altair", "bokeh", "ipywidgets", "folium")
 
 
 def output_for(
-    value: Any, blobs: BlobStore, places: Places, asked: bool, raw: bool = False
+    value: Any, blobs: BlobStore, reporter: Reporter, asked: bool, raw: bool = False
 ) -> CellOutput | None:
     """`asked` tells `display(value)` from a last expression, which is often there by accident."""
     if raw:
-        return _rich(value, {}, blobs, places) or CellOutput("text", value.get("text/plain", ""))
+        return _rich(value, {}, blobs, reporter) or CellOutput("text", value.get("text/plain", ""))
     if "matplotlib.figure" in sys.modules:
         figure = figure_of(value)
         if figure is not None and (asked or figure is value):
             # With its limits set, an empty grid is for the reader to sketch on.
             if is_blank(figure) and all(ax.get_autoscalex_on() for ax in figure.axes):
                 return None
-            return CellOutput("figure", figure=shelved(figure, blobs))
+            return CellOutput("figure", figure=store_figure(figure, blobs))
         if not asked and _is_plot_handle(value):
             return None
     pandas = sys.modules.get("pandas")
@@ -45,12 +46,12 @@ def output_for(
         return CellOutput("frame", frame=frame_of(value))
     makers = {kind.__module__.partition(".")[0] for kind in type(value).__mro__}
     if not makers.isdisjoint(INTERACTIVE):
-        places.warn("an interactive output cannot go on a page, and is left out")
+        reporter.warn("an interactive output cannot go on a page, and is left out")
         return None
     if makers.isdisjoint(BETTER_AS_TEXT) and not isinstance(value, type):
         bundle, sizes = _bundle(value)
         if bundle:
-            return _rich(bundle, sizes, blobs, places)
+            return _rich(bundle, sizes, blobs, reporter)
     return CellOutput("text", _text(value))
 
 
@@ -85,18 +86,20 @@ def _bundle(value: Any) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 def _rich(
-    bundle: Mapping[str, Any], about: Mapping[str, Any], blobs: BlobStore, places: Places
+    bundle: Mapping[str, Any], about: Mapping[str, Any], blobs: BlobStore, reporter: Reporter
 ) -> CellOutput | None:
     kind = next((kind for kind in RICH if bundle.get(kind)), "")
     if kind.startswith("image/"):
-        from lessonpress.runtime.figures.pictures import framed
+        from lessonpress.runtime.figures.pictures import store_picture
 
-        return CellOutput("figure", figure=framed(kind, bundle[kind], about.get(kind) or {}, blobs))
+        return CellOutput(
+            "figure", figure=store_picture(kind, bundle[kind], about.get(kind) or {}, blobs)
+        )
     if kind == "text/html":
-        from lessonpress.syntax.cells.safe_html import NEEDS_MORE, safe_html
+        from lessonpress.syntax.safe_html import NEEDS_MORE, safe_html
 
         if NEEDS_MORE.search(bundle[kind]):
-            places.warn("scripts, frames and outside media in this output are left out")
+            reporter.warn("scripts, frames and outside media in this output are left out")
         return CellOutput("html", safe_html(bundle[kind]))
     if kind:
         return CellOutput("markdown" if kind == "text/markdown" else "latex", bundle[kind])

@@ -17,13 +17,13 @@ from lessonpress.model.paths import is_notebook
 from lessonpress.model.problems import Failed
 from lessonpress.model.results import Cell, Results, Script
 from lessonpress.runtime import session
-from lessonpress.runtime.draws import Draws
 from lessonpress.runtime.jupyter import act_like_jupyter
 from lessonpress.runtime.library_warnings import keep_warnings
 from lessonpress.runtime.outputs import Outputs
-from lessonpress.runtime.places import Places, summary
-from lessonpress.runtime.printed import catching
 from lessonpress.runtime.program import HOOKS, MAY_FAIL, STEP, compile_notebook, compile_script
+from lessonpress.runtime.reporter import Reporter, summary
+from lessonpress.runtime.stdout import capture_stdout
+from lessonpress.runtime.unseeded import UnseededDraws
 
 
 def execute(script: Script, root: Path, blobs: BlobStore) -> Results:
@@ -31,20 +31,20 @@ def execute(script: Script, root: Path, blobs: BlobStore) -> Results:
     file = root / script.path
     program = (compile_notebook if is_notebook(file) else compile_script)(script.path, file)
     namespace = _become_main(file)
-    with catching(blobs.root / blobs.folder) as printed:
+    with capture_stdout(blobs.root / blobs.folder) as stdout:
         showable = {
             index
             for index, (_, top) in enumerate(program.cells)
             if (is_notebook(file) or top.label) and not top.options.hidden
         }
-        places = Places(root, script.path)
+        reporter = Reporter(root, script.path)
         outputs = Outputs(
-            printed, blobs, places, showable, [top.options for _, top in program.cells]
+            stdout, blobs, reporter, showable, [top.options for _, top in program.cells]
         )
-        build = session.running = session.Session(blobs, places, outputs)
-        hooks = {HOOKS: outputs, MAY_FAIL: _error_as_output, STEP: Draws(places).check}
+        build = session.running = session.Session(blobs, reporter, outputs)
+        hooks = {HOOKS: outputs, MAY_FAIL: _error_as_output, STEP: UnseededDraws(reporter).check}
         vars(builtins).update(hooks)
-        keep_warnings(places)
+        keep_warnings(reporter)
         if is_notebook(file):
             outputs.keep_results_in(namespace)
         try:
@@ -57,10 +57,10 @@ def execute(script: Script, root: Path, blobs: BlobStore) -> Results:
                     raise
             outputs.finish_cell()
         except (Exception, SystemExit) as error:
-            for warning in places.warnings:  # one of them may explain the failure
+            for warning in reporter.warnings:  # one of them may explain the failure
                 print(warning, file=sys.__stderr__, flush=True)
-            problem = places.problem(error)
-            detail = f"{problem.detail}{outputs.last_words()}".strip()
+            problem = reporter.problem(error)
+            detail = f"{problem.detail}{outputs.last_printed()}".strip()
             raise Failed(replace(problem, detail=detail)) from None
     cells = tuple(
         Cell(
@@ -74,7 +74,7 @@ def execute(script: Script, root: Path, blobs: BlobStore) -> Results:
         )
         for n, (cell, top) in enumerate(program.cells)
     )
-    remarks = tuple(places.warnings), tuple(places.advice)
+    remarks = tuple(reporter.warnings), tuple(reporter.advice)
     return Results(build.records, build.figures, cells, program.layout, build.makers, *remarks)
 
 

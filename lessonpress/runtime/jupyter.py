@@ -5,10 +5,10 @@ import sys
 from typing import Any
 
 from lessonpress.runtime.figures.style import use_style
-from lessonpress.runtime.imports import when_imported
 from lessonpress.runtime.outputs import Outputs
+from lessonpress.runtime.portable.import_hooks import when_imported
 from lessonpress.runtime.shell import Shell
-from lessonpress.syntax.cells import SHELL
+from lessonpress.syntax.python import SHELL
 
 
 def act_like_jupyter(outputs: Outputs, notebook_namespace: dict[str, Any]) -> None:

@@ -5,7 +5,7 @@ import re
 import warnings
 from typing import Any
 
-from lessonpress.runtime.places import Places
+from lessonpress.runtime.reporter import Reporter
 
 # These are about the code's future or its speed; they go to the terminal when it runs.
 _HARMLESS = re.compile(
@@ -14,7 +14,7 @@ _HARMLESS = re.compile(
 _HINT = "mend its cause, or filter it out with warnings.filterwarnings"
 
 
-def keep_warnings(places: Places) -> None:
+def keep_warnings(reporter: Reporter) -> None:
     show, process = warnings.showwarning, os.getpid()
 
     def keep(message: Warning | str, category: type[Warning], *rest: Any, **options: Any) -> None:
@@ -23,6 +23,6 @@ def keep_warnings(places: Places) -> None:
             show(message, category, *rest, **options)
         else:
             words = " ".join(str(message).strip().partition("\n\n")[0].split())
-            places.warn(f"{category.__name__}: {words[:400]}", _HINT)
+            reporter.warn(f"{category.__name__}: {words[:400]}", _HINT)
 
     warnings.showwarning = keep

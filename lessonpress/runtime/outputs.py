@@ -11,11 +11,11 @@ from lessonpress.cache.blobs import BlobStore
 from lessonpress.model.problems import Mistake
 from lessonpress.model.results import CellOptions, CellOutput
 from lessonpress.runtime.display import output_for
-from lessonpress.runtime.figures.ownership import OpenFigures, close
-from lessonpress.runtime.places import Places
-from lessonpress.runtime.printed import Printed
+from lessonpress.runtime.figures.open_figures import OpenFigures, close
+from lessonpress.runtime.reporter import Reporter
+from lessonpress.runtime.sanitise import sanitised
+from lessonpress.runtime.stdout import CapturedStdout
 from lessonpress.runtime.watch import CELL_STARTS
-from lessonpress.runtime.wording import for_readers
 
 MOST_OUTPUTS = 1_000
 _RESULTS = ("_", "__", "___")
@@ -25,13 +25,13 @@ _NOTHING = CellOutput("text")
 class Outputs:
     def __init__(
         self,
-        printed: Printed,
+        stdout: CapturedStdout,
         blobs: BlobStore,
-        places: Places,
+        reporter: Reporter,
         showable: set[int],
         options: list[CellOptions],
     ) -> None:
-        self.printed, self.blobs, self.places = printed, blobs, places
+        self.stdout, self.blobs, self.reporter = stdout, blobs, reporter
         self.showable = showable  # no page can show the other cells, so nothing is drawn for them
         self.cell = -1
         self._options = options
@@ -48,7 +48,7 @@ class Outputs:
         self._namespace = namespace
 
     def of_cell(self, index: int) -> tuple[CellOutput, ...]:
-        tidied = (for_readers(output, self.blobs.root) for output in self._cells[index])
+        tidied = (sanitised(output, self.blobs.root) for output in self._cells[index])
         return tuple(o for o in tidied if o.text.strip() or o.frame or o.figure)
 
     def start_cell(self, index: int) -> None:
@@ -64,7 +64,7 @@ class Outputs:
         self._take_printed()
         is_showable, is_notebook = self.cell in self.showable, self._namespace is not None
         if is_showable:
-            self.display(*self._figures.unseen())
+            self.display(*self._figures.unshown())
         if is_showable or is_notebook:  # a script's other cells are plain Python
             close(self._figures.own())
 
@@ -80,7 +80,7 @@ class Outputs:
             return
         self._remember(value)
         if self.cell in self.showable and type(value).__name__ != "DisplayHandle":
-            self._add(output_for(value, self.blobs, self.places, asked=False))
+            self._add(output_for(value, self.blobs, self.reporter, asked=False))
             self._figures.mark_shown(value)
 
     def display(
@@ -100,7 +100,7 @@ class Outputs:
                 continue
             # Another cell's display stays as it was: that cell may be free, and this one paid.
             spots = [spot for spot, known in self._ids.items() if known == name] if name else []
-            output = output_for(value, self.blobs, self.places, asked=True, raw=raw)
+            output = output_for(value, self.blobs, self.reporter, asked=True, raw=raw)
             self._figures.mark_shown(value)
             for position in spots:
                 self._cells[self.cell][position] = output or _NOTHING
@@ -113,14 +113,14 @@ class Outputs:
         return DisplayHandle(name)  # type: ignore[no-untyped-call]
 
     def clear(self, wait: bool = False) -> None:
-        self.printed.take()
+        self.stdout.take()
         self._cells[self.cell].clear()
         self._ids.clear()
 
-    def last_words(self) -> str:
+    def last_printed(self) -> str:
         """What the failing cell printed last, which is often why the author printed it."""
         with suppress(Mistake, OSError, ValueError):
-            if lines := self.printed.take()[-2000:].splitlines()[-8:]:
+            if lines := self.stdout.take()[-2000:].splitlines()[-8:]:
                 return "\n\nThe cell last printed:\n" + "\n".join(line[:200] for line in lines)
         return ""
 
@@ -134,7 +134,7 @@ class Outputs:
             self._holding = before
 
     def _take_printed(self) -> None:
-        text = self.printed.take()
+        text = self.stdout.take()
         if text and self.cell in self.showable:
             text = self._pop_text() + text
             self._cells[self.cell].append(CellOutput("text", text))

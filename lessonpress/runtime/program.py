@@ -19,16 +19,15 @@ from msgspec import Struct
 from lessonpress.model.problems import Failed, Problem
 from lessonpress.model.results import CellOptions
 from lessonpress.syntax.cells.notebook import notebook_cells
-from lessonpress.syntax.cells.options import Heading
+from lessonpress.syntax.cells.options import Header
 from lessonpress.syntax.cells.source import (
     CodeCell,
-    checked_headings,
     layout,
     numbered_code,
-    split_script,
 )
-from lessonpress.syntax.cells.syntax import decode, first_line, parse, unreadable
 from lessonpress.syntax.conflicts import refuse_conflicts
+from lessonpress.syntax.privacy import ineffective_in_code
+from lessonpress.syntax.python.parsing import decode, first_line, parse, split_script, unreadable
 
 HOOKS = "__lessonpress__"  # a builtin, so that the script's own namespace holds nothing of ours
 MAY_FAIL = "__lessonpress_may_fail__"  # another, which a cell that may fail runs under
@@ -39,7 +38,7 @@ FUTURE_FLAGS = __future__.annotations.compiler_flag
 
 
 class Program(Struct, frozen=True):
-    cells: list[tuple[CodeCell, Heading]]
+    cells: list[tuple[CodeCell, Header]]
     pieces: list[CodeType]
     layout: str = ""
 
@@ -49,26 +48,26 @@ def compile_script(path: str, file: Path) -> Program:
     refuse_conflicts(path, text)
     module = parse(text, path)
     cells = split_script(text, module)
-    headings = checked_headings(path, [(0, cell) for cell in cells])
+    headers = _checked_headers(path, [(0, cell) for cell in cells])
     # A docstring and `from __future__` lines must stay first.
     keep = int(ast.get_docstring(module) is not None)
     while keep < len(module.body) and _is_future(module.body[keep]):
         keep += 1
-    headed = list(zip(cells, headings, strict=True))
+    headed = list(zip(cells, headers, strict=True))
     module.body[keep:] = _with_hooks(module.body[keep:], headed, text.split("\n"), path)
     return Program(headed, [_compile(module, str(file), path)])
 
 
 def compile_notebook(path: str, file: Path) -> Program:
     cells = list(numbered_code(notebook_cells(path, file.read_bytes())))
-    headings = checked_headings(path, cells)
+    headers = _checked_headers(path, cells)
     pieces: list[CodeType] = []
     problems: list[Problem] = []
     flags = 0
     for index, (number, cell) in enumerate(cells):
         try:
             refuse_conflicts(path, cell.source, number)
-            if not (options := headings[index].options).skipped:
+            if not (options := headers[index].options).skipped:
                 code = _compile_cell(path, number, index, cell, options, flags)
                 flags |= code.co_flags & FUTURE_FLAGS
                 pieces.append(code)
@@ -76,8 +75,26 @@ def compile_notebook(path: str, file: Path) -> Program:
             problems += failure.problems
     if problems:
         raise Failed(*problems)
-    headed = [(cell, top) for (_, cell), top in zip(cells, headings, strict=True)]
+    headed = [(cell, top) for (_, cell), top in zip(cells, headers, strict=True)]
     return Program(headed, pieces, layout(cells))
+
+
+def _checked_headers(path: str, cells: list[tuple[int, CodeCell]]) -> list[Header]:
+    headers = [cell.header for _, cell in cells]
+    problems = []
+    labels = set()
+    for (number, cell), found in zip(cells, headers, strict=True):
+        for index, message, hint in (*found.problems, *ineffective_in_code(cell.source)):
+            # A script's tags are on the line above the cell.
+            problems.append(Problem(path, max(cell.line + index, 1), message, hint, cell=number))
+        if found.label and found.label in labels:
+            message = f'an earlier cell is labelled "{found.label}" too'
+            line = cell.line + found.lines["label"]
+            problems.append(Problem(path, line, message, "give each its own label", cell=number))
+        labels.add(found.label)
+    if problems:
+        raise Failed(*problems)
+    return headers
 
 
 def _compile_cell(
@@ -115,7 +132,7 @@ def _is_future(statement: ast.stmt) -> bool:
 
 
 def _with_hooks(
-    body: list[ast.stmt], cells: list[tuple[CodeCell, Heading]], lines: list[str], path: str
+    body: list[ast.stmt], cells: list[tuple[CodeCell, Header]], lines: list[str], path: str
 ) -> list[ast.stmt]:
     def cell_at(line: int) -> int:
         return bisect_right(cells, line, key=lambda headed: headed[0].line) - 1

@@ -1,10 +1,11 @@
-"""`record`: names a value, so that the lesson can quote it."""
+"""`record` and `record_tree`: name a value, so that the lesson can quote it."""
 
 import json
 import keyword
 import re
 import reprlib
 import unicodedata
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import msgpack
@@ -12,8 +13,9 @@ from msgspec import msgpack
 from lessonpress.model.problems import Mistake
 from lessonpress.model.results import Record
 from lessonpress.runtime import session
-from lessonpress.runtime.plain import SMALLER, plain
+from lessonpress.runtime.portable.plain import SMALLER, plain
 from lessonpress.runtime.watch.callers import is_being_reimported
+lazy from lessonpress.runtime.portable.trees.describe import describe_tree
 
 MOST_BYTES = 64_000_000
 RESERVED = {"true", "false", "none", "True", "False", "None", "and", "or", "not", "if", "else"}
@@ -30,7 +32,7 @@ def record[T](key: str, value: T) -> T:
     if build is None:
         print(f"{key} = {_brief(snapshot)}")
         return value
-    made = _record(key, snapshot, build.places.here().place)
+    made = _record(key, snapshot, build.reporter.here().place)
     earlier = build.records.setdefault(key, made)
     build.made(f"record {key}")
     if earlier is not made and not _same(earlier.stored, made.stored):
@@ -40,6 +42,51 @@ def record[T](key: str, value: T) -> T:
             f"{earlier.place} recorded {_brief(earlier.value)}\nand now it is {_brief(snapshot)}",
         )
     return value
+
+
+def record_tree(
+    key: str | None,
+    model: Any,
+    X: Any,
+    y: Any,
+    *,
+    labels: Mapping[Any, str] | Sequence[str] | None = None,
+    units: Mapping[Any, str] | None = None,
+    categories: Mapping[Any, Mapping[Any, str]] | None = None,
+    classes: Mapping[Any, str] | Sequence[str] | None = None,
+    positive: Any = None,
+    tree: int | None = None,
+    sample_weight: Any = None,
+    points: bool = True,
+    wording: Mapping[str, str] | None = None,
+) -> dict[str, Any]:
+    """Record a fitted tree for `::: tree KEY`, and return its nested nodes.
+
+    key: None only returns the nodes, as for the rows of a slider.
+    model: a decision tree, a forest (with `tree`), or a Pipeline or search that ends in one.
+    X, y: the rows that it was fitted on, as they were given to `fit`.
+    labels, units: by column name or position; "y" stands for a regression's target.
+    categories: names for a column's codes, such as {"sex": {0: "female", 1: "male"}}.
+    classes: names for the class labels.
+    positive: which of two classes the notes count.
+    tree: which tree of a forest to draw, from 0.
+    sample_weight: the weights given to `fit`, if any.
+    points: False keeps training rows out of the scatter plot.
+    wording: replacements for the English phrases.
+    """
+    words = {"labels": labels, "units": units, "categories": categories, "wording": wording}
+    root = describe_tree(
+        model,
+        X,
+        y,
+        classes=classes,
+        positive=positive,
+        tree=tree,
+        sample_weight=sample_weight,
+        points=points,
+        **words,
+    )
+    return root if key is None else record(key, root)
 
 
 def _check_key(key: object) -> None:
@@ -79,8 +126,4 @@ def _same(first: Any, second: Any) -> bool:
 
 
 def _brief(snapshot: Any) -> str:
-    short = reprlib.Repr()
-    short.maxstring = short.maxother = 200
-    short.maxdict = 8
-    short.maxlevel = 3
-    return short.repr(snapshot)
+    return reprlib.Repr(maxlevel=3, maxdict=8, maxstring=200, maxother=200).repr(snapshot)

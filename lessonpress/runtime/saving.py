@@ -5,13 +5,15 @@ from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
+lazy import matplotlib.pyplot as plt
 lazy from matplotlib.axes import Axes
 lazy from matplotlib.figure import Figure
 
 from lessonpress.model.problems import Mistake
 from lessonpress.runtime import session
-from lessonpress.runtime.figures.finished import figure_of, is_blank, shelved
+from lessonpress.runtime.figures.storing import is_blank, store_figure
 from lessonpress.runtime.figures.style import SIZE, STYLE
+from lessonpress.runtime.portable.figures import figure_given, figure_of
 from lessonpress.runtime.watch.callers import is_being_reimported
 
 NAME = re.compile(r"\w[\w-]{0,79}")
@@ -28,8 +30,6 @@ def save_fig(
     if is_being_reimported():
         return
     _check_name(name)
-    import matplotlib.pyplot as plt
-
     build = session.current("save_fig")
     if build is None:
         with plt.rc_context(STYLE):
@@ -38,10 +38,10 @@ def save_fig(
         return
     with build.outputs.holding_figures():
         figure = _figure_from(plot, figsize)
-    saved = shelved(figure, build.blobs)
+    saved = store_figure(figure, build.blobs)
     if figure.get_label() == OURS and _narrowed(figure, saved.width):
-        saved = shelved(figure, build.blobs)
-    saved = replace(saved, place=build.places.here().place)
+        saved = store_figure(figure, build.blobs)
+    saved = replace(saved, place=build.reporter.here().place)
     plt.close(figure)
     for other, earlier in build.figures.items():
         # Names that differ only in case are one file on Windows and macOS.
@@ -64,9 +64,7 @@ def _check_name(name: object) -> None:
 
 
 def _figure_from(plot: Any, size: tuple[float, float] | None) -> Figure:
-    import matplotlib.pyplot as plt
-
-    figure = figure_of(next(getattr(plot, "flat", iter([plot])), None))  # df.hist() gives an array
+    figure: Figure | None = figure_given(plot)
     if figure is None and not callable(plot):
         raise Mistake(
             f"save_fig() needs a function or a Figure, not {type(plot).__name__}",

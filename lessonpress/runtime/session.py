@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from lessonpress.cache.blobs import BlobStore
 from lessonpress.model.problems import Mistake
 from lessonpress.model.results import Figure, Record
-from lessonpress.runtime.places import Places
+from lessonpress.runtime.reporter import Reporter
 lazy from lessonpress.runtime.outputs import Outputs
 
 
 @dataclass
 class Session:
     blobs: BlobStore
-    places: Places
+    reporter: Reporter
     outputs: Outputs
     records: dict[str, Record] = field(default_factory=dict)
     figures: dict[str, Figure] = field(default_factory=dict)

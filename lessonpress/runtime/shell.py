@@ -16,7 +16,7 @@ from lessonpress.model.paths import is_notebook
 from lessonpress.model.problems import Mistake, nearest
 from lessonpress.runtime import session
 from lessonpress.runtime.commands import expanded, run_command, run_program
-from lessonpress.syntax.cells import TIMERS
+from lessonpress.syntax.python import TIMERS
 
 # These set up an editor or a kernel, and mean nothing for a page.
 IGNORED = {"matplotlib", "config", "autoreload", "aimport", "autosave", "xmode", "pdb", "colors"}
@@ -100,7 +100,7 @@ class Shell:
     def _is_for_ipython(self, name: str, written: str) -> bool:
         if name in NOT_RUN:
             if session.running:
-                session.running.places.warn(f"not run during a build: {written.strip()}")
+                session.running.reporter.warn(f"not run during a build: {written.strip()}")
         elif name in DELEGATED | self._added:
             return True
         elif name not in IGNORED:

@@ -10,9 +10,9 @@ from lessonpress.model.document import Audience, may_see
 from lessonpress.model.paths import is_notebook
 from lessonpress.model.problems import Failed, Problem
 lazy from lessonpress.syntax.cells.notebook import notebook_cells
-lazy from lessonpress.syntax.cells.options import heading
-lazy from lessonpress.syntax.cells.privacy import private_setting, sections_in
+lazy from lessonpress.syntax.cells.options import read_header
 lazy from lessonpress.syntax.cells.source import cells_at, marker_lines
+lazy from lessonpress.syntax.privacy import private_setting, sections_in
 
 _FRONT_MATTER = re.compile(r"\s*---\s*?\n.*?\n---", re.DOTALL)
 _BUILT_SECTION = re.compile(r'<div class="marked marked-(pro|instructor)"')  # blocks/section.html
@@ -42,12 +42,12 @@ def _marks(path: str, data: bytes) -> Iterator[tuple[int, int, Audience]]:
     if is_notebook(path):
         with suppress(Failed):  # one that we could not run, such as R's, is read as text
             for number, cell in enumerate(notebook_cells(path, data), 1):
-                yield number, 0, heading(cell.text, cell.tags).options.audience
+                yield number, 0, read_header(cell.text, cell.tags).options.audience
                 yield from ((number, *mark) for mark in _in_text(cell.text))
     if path.lower().endswith(".py"):
         lines = text.split("\n")
         for code in cells_at(lines, marker_lines(lines)):
-            yield 0, max(code.line - 2, 0), code.heading.options.audience
+            yield 0, max(code.line - 2, 0), code.header.options.audience
     yield from ((0, *mark) for mark in _in_text(text))
 
 

@@ -18,7 +18,7 @@ from lessonpress.model.results import Results
 from lessonpress.syntax.expressions.evaluated import Evaluated
 from lessonpress.syntax.expressions.evaluator import evaluate
 from lessonpress.syntax.expressions.formats import is_number, show
-from lessonpress.syntax.expressions.readings import rounding_advice
+from lessonpress.syntax.expressions.rounding import rounding_advice
 from lessonpress.syntax.expressions.syntax import names_in, read_placeholder
 from lessonpress.syntax.markup.mathml import typeset
 from lessonpress.syntax.markup.placeholders import split

@@ -16,10 +16,11 @@ from matplotlib.transforms import Affine2D
 from PIL import Image
 
 from lessonpress.runtime.figures.colours import BARE_PAPER, INK, PAPER
-from lessonpress.runtime.figures.finished import figure_of, is_blank
-from lessonpress.runtime.figures.pixels import Sheets
+from lessonpress.runtime.figures.raster import Rasters
 from lessonpress.runtime.figures.renderer import draw
-from lessonpress.runtime.stand_ins import figures as stand_in
+from lessonpress.runtime.figures.storing import is_blank
+from lessonpress.runtime.portable import stand_ins
+from lessonpress.runtime.portable.figures import figure_of
 
 
 def drawn(ax):
@@ -89,18 +90,18 @@ def test_a_figure_is_found_and_not_blank_wherever_it_was_drawn_on(ax):
 def test_the_download_shows_an_array_of_axes(ax, monkeypatch):
     shown = []
     monkeypatch.setattr("IPython.display.display", shown.append)
-    stand_in.save_fig("all", ax.figure.subfigures(1, 2)[0].subplots(2))
+    stand_ins.save_fig("all", ax.figure.subfigures(1, 2)[0].subplots(2))
     assert shown == [ax.figure]
 
 
 @settings(max_examples=20)
 @given(st.lists(st.tuples(*[st.floats(-700, 700)] * 2), min_size=1, max_size=4))
 def test_a_sheet_keeps_every_mark_as_it_grows(places):
-    sheets = Sheets(Affine2D().scale(1, -1), 0.75)
+    rasters = Rasters(Affine2D().scale(1, -1), 0.75)
     for x, y in places:
 
         def replay(agg, gc, zoom, dark, x=x, y=y):
             agg.draw_path(gc, Path.circle((x, -y), 4), zoom, (0, 0, 0, 1))
 
-        sheets.draw(GraphicsContextBase(), replay, (x - 4, y - 4, x + 4, y + 4))
-    assert BARE_PAPER not in [sheets.beneath(x, y) for x, y in places]
+        rasters.draw(GraphicsContextBase(), replay, (x - 4, y - 4, x + 4, y + 4))
+    assert BARE_PAPER not in [rasters.beneath(x, y) for x, y in places]

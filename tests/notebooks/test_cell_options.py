@@ -7,7 +7,7 @@ from bad_input.press import press
 from support.notebook import code, notebook, prose
 
 from lessonpress.model.results import Cell, CellOptions
-from lessonpress.syntax.cells.options import heading
+from lessonpress.syntax.cells.options import read_header
 from lessonpress.syntax.cells.tags import marker_tags, metadata_tags
 
 PATH = "content/trees/01-one.ipynb"
@@ -95,12 +95,12 @@ def test_options_and_tags_in_a_notebook(project):
     ],
 )
 def test_spellings(source, wanted):
-    found = heading(f"{source}\nx = 1")
-    assert (found.options, found.slips) == (CellOptions(**wanted), ())
+    found = read_header(f"{source}\nx = 1")
+    assert (found.options, found.problems) == (CellOptions(**wanted), ())
 
 
 def test_a_table_in_a_comment_is_kept():
-    assert heading("# | a | b |\n# |---|---|\nx").shown == "# | a | b |\n# |---|---|\nx"
+    assert read_header("# | a | b |\n# |---|---|\nx").shown == "# | a | b |\n# |---|---|\nx"
 
 
 @pytest.mark.parametrize(
@@ -120,8 +120,8 @@ def test_a_table_in_a_comment_is_kept():
     ],
 )
 def test_metadata(tags, wanted):
-    found = heading("x = 1", tags)
-    assert (found.options, found.slips) == (CellOptions(**wanted), ())
+    found = read_header("x = 1", tags)
+    assert (found.options, found.problems) == (CellOptions(**wanted), ())
 
 
 @pytest.mark.parametrize(
@@ -147,7 +147,7 @@ def test_metadata(tags, wanted):
     ],
 )
 def test_what_would_be_ignored_is_refused(source, tags, told):
-    ((_, message, hint),) = heading(f"{source}\ny = 2", tags).slips
+    ((_, message, hint),) = read_header(f"{source}\ny = 2", tags).problems
     assert told in f"{message} {hint}"
 
 

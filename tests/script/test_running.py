@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from support.notebook import code, notebook
 
 from lessonpress.model.problems import Failed
-from lessonpress.syntax.cells.source import heading, split_script
-from lessonpress.syntax.cells.syntax import decode, parse
+from lessonpress.syntax.cells.options import read_header
+from lessonpress.syntax.python.parsing import decode, parse, split_script
 
 SCRIPT = "lessons_compute/trees/01-one.py"
 
@@ -125,7 +125,7 @@ def test_cells_hold_every_line_but_their_markers_or_the_script_is_refused(lines)
     kept = {}
     for cell in cells:
         kept |= dict(enumerate(cell.source.split("\n"), cell.line))
-        assert heading(cell.source).label in ("", "a")
+        assert read_header(cell.source).label in ("", "a")
     for number, line in enumerate(lines, 1):
         assert line.strip() in ("# %%", "") or kept[number] == line
 

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import ttest_1samp
 
-from lessonpress.model.problems import Mistake
-from lessonpress.runtime.plain import plain
+from lessonpress.runtime.portable.mistakes import Mistake
+from lessonpress.runtime.portable.plain import plain
 
 TABLE = pd.DataFrame({"kind": ["a", "b", "a"], "n": [1, 2, 3], "x": np.float32([0.1, 0.2, 0.3])})
 

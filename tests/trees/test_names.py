@@ -9,7 +9,7 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder
 from sklearn.tree import DecisionTreeClassifier
 
 from lessonpress import record_tree
-from lessonpress.model.problems import Mistake
+from lessonpress.runtime.portable.mistakes import Mistake
 
 BILLS = pd.DataFrame({"months": [1, 2, 1, 2], "bill": [10, 10, 20, 20]})
 SIZES = BILLS.set_axis(["flipper_length_mm", "body_mass_g"], axis=1)

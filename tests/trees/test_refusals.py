@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from lessonpress import record_tree
-from lessonpress.model.problems import Mistake
+from lessonpress.runtime.portable.mistakes import Mistake
 
 ALL_X, ALL_Y = load_iris(return_X_y=True, as_frame=True)
 X, Y = ALL_X[::2], ALL_Y[::2]

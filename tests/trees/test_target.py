@@ -11,8 +11,8 @@ from sklearn.preprocessing import TargetEncoder
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from lessonpress import record_tree
-from lessonpress.model.problems import Mistake
-from lessonpress.runtime.trees.training import BEFORE_1_8
+from lessonpress.runtime.portable.mistakes import Mistake
+from lessonpress.runtime.portable.trees.training import BEFORE_1_8
 
 N = 600
 RANDOM = np.random.RandomState(0)

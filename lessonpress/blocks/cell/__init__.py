@@ -14,7 +14,7 @@ from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node, may_see, plain, walk
 from lessonpress.model.problems import Mistake, listed, nearest
 from lessonpress.model.results import Cell, CellOutput
-from lessonpress.syntax.cells.privacy import open_solution, sections_in
+from lessonpress.syntax.privacy import open_solution, sections_in
 from lessonpress.syntax.scope import Scope
 from lessonpress.theme.fragment import Fragment
 from lessonpress.theme.highlighting import listing

@@ -13,7 +13,7 @@ from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node
 from lessonpress.model.problems import Mistake, listed
 from lessonpress.syntax.expressions.formats import check_format, is_number, show
-from lessonpress.syntax.expressions.picks import Row
+from lessonpress.syntax.expressions.indexing import Row
 from lessonpress.syntax.scope import Scope
 from lessonpress.theme.fragment import Fragment
 

@@ -1,85 +1,17 @@
 """A recorded or hand-written tree, checked, with each node under its path of answers."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct, ValidationError, convert
 
 from lessonpress.model.problems import Mistake, nearest
+from lessonpress.runtime.portable.trees.schema import Model, Test
 
 MOST_NODES = 40_000
 ANSWERS = ("yes", "no")
-_KEYS = ("q", "yes", "no", "leaf", "note", "n", "counts", "predicts", "value", "test", "model")
 _SHAPE = 'a question is {"q": …, "yes": …, "no": …}, and a leaf is {"leaf": …}'
 
 Path = tuple[str, ...]
-
-
-class Labelled(Struct, frozen=True):
-    label: str
-    unit: str
-
-    @property
-    def title(self) -> str:
-        """The label with its unit, unless it has that already."""
-        unit = self.unit.replace("{}", "").strip()
-        words = self.label.lower().replace("(", " ").replace(")", " ").split()
-        return f"{self.label} ({unit})" if unit and unit.lower() not in words else self.label
-
-
-class Feature(Labelled, frozen=True):
-    name: str
-    kind: Literal["number", "category", "flag"]
-    levels: list[str]
-    start: float
-    takes_missing: bool
-    derived: bool
-    least: float | None = None  # past these, the cuts do not tell what the model does
-    most: float | None = None
-    signed: bool = True
-    start_date: str = ""  # of a number that stands for a date, with a time if the data has any
-    ticks_per_ms: float = 0
-
-
-class Axis(Labelled, frozen=True):
-    feature: int | None
-    low: float
-    high: float
-    ticks: list[float]
-
-
-class Scatter(Struct, frozen=True):
-    x: Axis
-    y: Axis
-    grid: int
-    points: list[tuple[int, int, int]]  # places on the grid, then a class or a shade
-
-
-class Target(Struct, frozen=True):
-    label: str
-    ends: tuple[str, str]
-    unit: str = ""
-
-
-class Model(Struct, frozen=True):
-    """What `record_tree` adds to the root."""
-
-    features: list[Feature]
-    weighted: bool
-    learned_from: int
-    scatter: Scatter | None
-    classes: list[str] = []  # in the order of their colours
-    target: Target | None = None
-
-
-class Test(Struct, frozen=True, omit_defaults=True):
-    """A question as the model asks it."""
-
-    feature: int
-    missing: bool  # the answer for a missing value
-    at_most: float | None = None
-    above: float | None = None
-    among: list[int] | None = None
-    shown: float | None = None  # `at_most` as it is printed
 
 
 class Branch(Struct, frozen=True):
@@ -95,6 +27,9 @@ class Branch(Struct, frozen=True):
     @property
     def title(self) -> str:
         return str(self.leaf) if self.q is None else self.q
+
+
+_KEYS = (*Branch.__struct_fields__, *ANSWERS, "model")
 
 
 class Tree:

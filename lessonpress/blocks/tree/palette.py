@@ -1,9 +1,8 @@
 """Which colour stands for which class or value, in the cards, the plot and the key alike."""
 
 from lessonpress.blocks.tree.nodes import Branch, Tree
-
-SERIES = 10
-SHADES = 7
+from lessonpress.runtime.figures.colours import SERIES
+from lessonpress.runtime.portable.trees.schema import SHADES
 
 
 class Palette:
@@ -21,7 +20,7 @@ class Palette:
 
     def tone(self, mark: int) -> str:
         """The CSS class for a class's number or, in a regression, for a shade."""
-        return f"tree-c{mark % SERIES + 1}" if self.classes else f"tree-s{mark}"
+        return f"tree-c{mark % len(SERIES) + 1}" if self.classes else f"tree-s{mark}"
 
     def place(self, value: float) -> float:
         """From 0 for the tree's lowest prediction to 1 for its highest."""

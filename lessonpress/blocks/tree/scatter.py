@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from lessonpress.blocks.tree.nodes import Axis, Path, Scatter, Tree
+from lessonpress.blocks.tree.nodes import Path, Tree
 from lessonpress.blocks.tree.palette import Palette
 from lessonpress.blocks.tree.steps import Story
+from lessonpress.runtime.portable.trees.schema import Axis, Scatter
 
 WIDTH, HEIGHT = 280, 260
 LEAST_CUT_AREA = 150  # in a smaller region, lines would only hide the points
@@ -74,12 +75,12 @@ def draw_scatter(tree: Tree, story: Story, palette: Palette) -> Plot:
             plot.patches.setdefault(look, []).append(outline)
         if node.test is None:
             continue
-        cut = node.test.above if node.test.at_most is None else node.test.at_most
-        low, high = tree.children(path)[:: -1 if node.test.at_most is None else 1]
+        cut = node.test.get("at_most", node.test.get("above"))
+        low, high = tree.children(path)[:: 1 if "at_most" in node.test else -1]
         if cut is None:
             boxes[low] = box
             continue
-        if node.test.feature == x.feature:
+        if node.test["feature"] == x.feature:
             at = min(max(_along(x, cut) * WIDTH, left), right)
             halves = {low: (left, at, bottom, top), high: (at, right, bottom, top)}
             line = f"M{at:.1f} {top:.1f}V{bottom:.1f}"

@@ -10,8 +10,8 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
 from lessonpress.model.problems import Mistake
+from lessonpress.runtime.figures.artists import loose_artists
 from lessonpress.runtime.figures.boxes import MOST_INCHES
-from lessonpress.runtime.figures.parts import loose_artists
 from lessonpress.runtime.figures.whole_images import keep_images_whole
 
 COLUMN_INCHES = 8.2  # of a figure, once its margins are cropped

@@ -10,17 +10,17 @@ from matplotlib.transforms import Affine2D, Transform
 from PIL import Image
 
 from lessonpress.runtime.figures.boxes import Box, box_of
+from lessonpress.runtime.figures.collections import CollectionRenderer
 from lessonpress.runtime.figures.colours import AXIS, RGBA, rgb
-from lessonpress.runtime.figures.crowds import Crowds
-from lessonpress.runtime.figures.paint import NOTHING
-from lessonpress.runtime.figures.pixels import Replay, image, unshifted
+from lessonpress.runtime.figures.raster import Replay, image, unshifted
+from lessonpress.runtime.figures.recolouring import NOTHING
 from lessonpress.runtime.figures.svg import outline
 from lessonpress.runtime.figures.visibility import any_lost, faintest
 
 SAMPLES = 100  # each way, when an image is searched for colours that dark paper would hide
 
 
-class Images(Crowds):
+class ImageRenderer(CollectionRenderer):
     def draw_quad_mesh(  # type: ignore[override]
         self,
         gc: GraphicsContextBase,
@@ -58,18 +58,18 @@ class Images(Crowds):
     def _dark_gap(self, edge: RGBA, faces: np.ndarray) -> RGBA:
         """The lines between a mesh's cells."""
         if not len(faces) or faces[:, 3].min() < 1:
-            return self.painter.dark(edge, [])
+            return self.recolour.dark(edge, [])
         if edge[:3] != (1, 1, 1):
             return edge
         # White stands for the paper, which some cells may be too like.
-        return (*rgb(AXIS[1]), edge[3]) if any_lost(faces) else self.painter.dark(edge, [])
+        return (*rgb(AXIS[1]), edge[3]) if any_lost(faces) else self.recolour.dark(edge, [])
 
     def _rim(self, gc: GraphicsContextBase, colours: np.ndarray, points: np.ndarray) -> None:
         """On dark paper, a line shows where a picture with a dark border ends."""
         if len(points) and colours[:, 3].min() == 1 and any_lost(colours):
             shape = outline(Path(points[:: len(points) // 2_000 + 1]).cleaned())
             rim = f'<path d="{shape}Z" fill="none" stroke="{AXIS[1]}" stroke-width="1.5"/>'
-            self.settle().add("", rim, box_of(points), gc)
+            self.flush().add("", rim, box_of(points), gc)
 
     def draw_gouraud_triangles(
         self, gc: GraphicsContextBase, triangles_array: Any, colors_array: Any, transform: Transform
@@ -84,15 +84,15 @@ class Images(Crowds):
     def _fill(self, gc: GraphicsContextBase, replay: Replay, points: np.ndarray) -> None:
         if len(points := self._placed(points)):
             area = self.area(gc, box_of(points, gc.get_linewidth()))
-            self.painter.fills.draw(gc, replay, area)
-            self.in_pixels(gc, replay, area)
+            self.recolour.fills.draw(gc, replay, area)
+            self.rasterise(gc, replay, area)
 
     def _check_colours(self, colours: np.ndarray, points: np.ndarray) -> None:
         """These colours never change. Where the paper shows between them, dark ones pass for it."""
         if len(colours) and (colours[:, 3] < 1).mean() > 0.01:
             worst = faintest(colours[:, None], colours[:, None], area=True)
             pair = tuple(colours[worst].tolist()), NOTHING
-            self.painter.check(pair, pair, self._placed(points[worst][None]), area=True)
+            self.recolour.check(pair, pair, self._placed(points[worst][None]), area=True)
 
     def option_image_nocomposite(self) -> bool:
         return True  # merged, they would be rounded to whole pixels and clipped alike
@@ -117,35 +117,35 @@ class Images(Crowds):
 
     def _picture(self, gc: GraphicsContextBase, picture: Image.Image, box: Box) -> None:
         def replay(agg: Any, gc: GraphicsContextBase, zoom: Affine2D, dark: bool) -> None:
-            to_sheet = self.drawing.flip.inverted() + zoom
+            to_raster = self.drawing.flip.inverted() + zoom
             start, end = (
-                to_sheet.transform([(box[0], box[3]), (box[2], box[1])]).round().astype(int)
+                to_raster.transform([(box[0], box[3]), (box[2], box[1])]).round().astype(int)
             )
             small = picture.resize((end - start).clip(1).tolist(), Image.Resampling.NEAREST)
             agg.draw_image(gc, *start.tolist(), np.array(small)[::-1])
 
-        self.painter.fills.draw(gc, replay, self.area(gc, box))
+        self.recolour.fills.draw(gc, replay, self.area(gc, box))
         if self._filtered:
-            self.in_pixels(gc, replay, self.area(gc, box))
+            self.rasterise(gc, replay, self.area(gc, box))
         else:
             element = image(picture, box)
-            self.settle().add(element, element, box, gc)
+            self.flush().add(element, element, box, gc)
 
     def start_filter(self) -> None:
         # What a filter does to colours is unknown, so they cannot be changed for dark paper.
-        self.painter.backed = True
-        self._filtered.append(self._new_sheets())
+        self.recolour.stays_light = True
+        self._filtered.append(self._new_rasters())
 
     def stop_filter(self, filter_func: Callable[..., Any]) -> None:
-        sheets = self._filtered.pop()
-        if not (found := sheets.cropped()):
+        rasters = self._filtered.pop()
+        if not (found := rasters.cropped()):
             return
         picture, _, (left, _, _, bottom) = found
-        pixels, right, up = filter_func(np.asarray(picture) / 255, 72 * sheets.scale)
+        pixels, right, up = filter_func(np.asarray(picture) / 255, 72 * rasters.scale)
         if pixels.dtype.kind == "f":
             pixels = (pixels * 255).astype(np.uint8)
-        left, bottom = left + right / sheets.scale, bottom - up / sheets.scale
-        height, width = (side / sheets.scale for side in pixels.shape[:2])
+        left, bottom = left + right / rasters.scale, bottom - up / rasters.scale
+        height, width = (side / rasters.scale for side in pixels.shape[:2])
         box = left, bottom - height, left + width, bottom
         self._picture(self.new_gc(), Image.fromarray(np.ascontiguousarray(pixels)), box)
 

@@ -14,7 +14,9 @@ from lessonpress.model.results import Figure
 PIXELS = {"": 1, "px": 1, "pt": 96 / 72, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 
 
-def framed(kind: str, data: str | bytes, asked: Mapping[str, Any], blobs: BlobStore) -> Figure:
+def store_picture(
+    kind: str, data: str | bytes, asked: Mapping[str, Any], blobs: BlobStore
+) -> Figure:
     if kind == "image/svg+xml":
         text = data if isinstance(data, str) else data.decode()
         if "xmlns=" not in text:

@@ -17,24 +17,27 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Transform
 
-from lessonpress.runtime.figures import lettering, survey
+from lessonpress.runtime.figures import colour_roles
 from lessonpress.runtime.figures.fitting import for_the_page
-from lessonpress.runtime.figures.images import Images
-from lessonpress.runtime.figures.outlines import Outlines
-from lessonpress.runtime.figures.paint import Painter, attribute, attributes, face_and_edge
-from lessonpress.runtime.figures.pixels import Sheets
+from lessonpress.runtime.figures.images import ImageRenderer
+from lessonpress.runtime.figures.raster import Rasters
+from lessonpress.runtime.figures.recolouring import Recolourer, attribute, attributes, face_and_edge
 from lessonpress.runtime.figures.svg import Drawing
+from lessonpress.runtime.figures.text import Line, write_lines
+from lessonpress.runtime.figures.text_paths import TextPaths
 
 PRIVATE_USE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")  # an icon font's letters
 
 
-class Renderer(Images):
-    def __init__(self, size: list[float], dpi: float, drawing: Drawing, painter: Painter) -> None:
-        super().__init__(size, dpi, drawing, painter)
-        self._lines: list[lettering.Line] = []
+class Renderer(ImageRenderer):
+    def __init__(
+        self, size: list[float], dpi: float, drawing: Drawing, recolour: Recolourer
+    ) -> None:
+        super().__init__(size, dpi, drawing, recolour)
+        self._lines: list[Line] = []
         self._measures: dict[tuple[str, int, object], tuple[float, float, float]] = {}
         # Matplotlib's name for it: path effects ask the renderer for this.
-        self._text2path: Outlines = Outlines(self._ems)
+        self._text2path: TextPaths = TextPaths(self._ems)
 
     def flipy(self) -> bool:
         return False
@@ -86,10 +89,10 @@ class Renderer(Images):
         elif s.strip():
             width = self._ems(s, prop, False) * prop.get_size_in_points()
             x, y = x * 72 / self.dpi, (self.height - y) * 72 / self.dpi
-            line = lettering.Line(s, x, y, width, angle, prop, gc, mtext)
+            line = Line(s, x, y, width, angle, prop, gc, mtext)
             light = face_and_edge(gc, gc.get_rgb())[0]
-            dark = self.painter.dark_text(light, line.point(0.5, 0.3))
-            self.painter.check_text(light, dark, line.probes())
+            dark = self.recolour.dark_text(light, line.point(0.5, 0.3))
+            self.recolour.check_text(light, dark, line.probes())
             line.paints = attribute("fill", light), attribute("fill", dark)
             self._lines.append(line)
 
@@ -101,18 +104,18 @@ class Renderer(Images):
             ends = transform.transform([(words.start, 0), (words.start + words.width, 0)])
             start, end = self._placed(ends).tolist()
             angle = round(degrees(atan2(start[1] - end[1], end[0] - start[0])), 2)
-            line = lettering.Line(
+            line = Line(
                 words.text, start[0], start[1], dist(start, end), angle, words.font, gc, None
             )
             light = face_and_edge(gc, rgbFace)
             line.stroke = gc.get_linewidth()
             dark = self._dark(light, line.stroke, line.probes(), line.probes())
             line.paints = tuple(attributes(p, line.stroke, (0, None), gc) for p in (light, dark))
-            lettering.write([line], self.settle())
+            write_lines([line], self.flush())
 
     def close_group(self, s: str) -> None:
         if self._lines:
-            lettering.write(self._lines, self.settle())
+            write_lines(self._lines, self.flush())
             self._lines = []
 
 
@@ -142,15 +145,20 @@ def _any_letters() -> Iterator[None]:
 
 def draw(figure: Figure) -> tuple[bytes, bytes, int, int]:
     """The light SVG, the dark one, and their width and height in CSS pixels."""
-    paper = survey.paper(figure)
-    backed = survey.needs_light_paper(figure)
+    paper = colour_roles.paper(figure)
+    stays_light = colour_roles.needs_light_paper(figure)
     with for_the_page(figure, bool(paper)), _any_letters():
         size = (figure.get_size_inches() * 72).tolist()
         drawing = Drawing(size[1], figure.dpi)
-        fills = Sheets(drawing.flip, min(0.75, 500 / max(size)))
-        painter = Painter(fills, survey.data_colours(figure), survey.panel_colours(figure), backed)
-        renderer = Renderer(size, figure.dpi, drawing, painter)
+        fills = Rasters(drawing.flip, min(0.75, 500 / max(size)))
+        recolour = Recolourer(
+            fills,
+            colour_roles.data_colours(figure),
+            colour_roles.panel_colours(figure),
+            stays_light,
+        )
+        renderer = Renderer(size, figure.dpi, drawing, recolour)
         figure.draw(renderer)
-    contradicted = painter.kept and painter.kept & survey.legend_colours(figure)
-    backed = painter.backed or bool(contradicted) or painter.confuses_colours()
-    return renderer.settle().finish(paper, backed)
+    contradicted = recolour.kept and recolour.kept & colour_roles.legend_colours(figure)
+    stays_light = recolour.stays_light or bool(contradicted) or recolour.confuses_colours()
+    return renderer.flush().finish(paper, stays_light)

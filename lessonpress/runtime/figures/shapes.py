@@ -14,8 +14,8 @@ from msgspec import Struct
 
 from lessonpress.runtime.figures.boxes import Box, box_of, longest_side, overlap, padded, union
 from lessonpress.runtime.figures.colours import RGBA, Colours
-from lessonpress.runtime.figures.paint import NOTHING, Painter, attributes, face_and_edge
-from lessonpress.runtime.figures.pixels import Replay, Sheets, image, unshifted
+from lessonpress.runtime.figures.raster import Rasters, Replay, image, unshifted
+from lessonpress.runtime.figures.recolouring import NOTHING, Recolourer, attributes, face_and_edge
 from lessonpress.runtime.figures.svg import Drawing, drawn_points, outline
 from lessonpress.runtime.figures.visibility import along, inside, is_lost_against, some_of
 
@@ -34,37 +34,39 @@ class Marker(Struct, frozen=True):
     tip: tuple[float, float]  # the far end of a tick; a symmetrical marker's is its point
 
 
-class Shapes(RendererBase):
-    def __init__(self, size: list[float], dpi: float, drawing: Drawing, painter: Painter) -> None:
+class PathRenderer(RendererBase):
+    def __init__(
+        self, size: list[float], dpi: float, drawing: Drawing, recolour: Recolourer
+    ) -> None:
         super().__init__()
-        self.drawing, self.painter = drawing, painter
+        self.drawing, self.recolour = drawing, recolour
         # The figure's own pixels, as an author may have placed things by them.
         self.dpi, self.width, self.height = dpi, size[0] * dpi / 72, size[1] * dpi / 72
         self.sharpness = min(SHARPNESS, WIDEST / size[0], 2 * WIDEST / size[1])
         self._near = padded((0, 0, size[0], size[1]), max(size))
         self._upright = Affine2D().scale(72 / dpi, -72 / dpi).get_matrix()
         self._markers: dict[tuple[Path, bytes], Marker] = {}
-        self._crowd = self._new_sheets()
-        self._filtered: list[Sheets] = []  # what each open `agg_filter` will be given
+        self._pending = self._new_rasters()
+        self._filtered: list[Rasters] = []  # what each open `agg_filter` will be given
 
     def points_to_pixels(self, points: Any) -> Any:
         return points * self.dpi / 72
 
-    def _new_sheets(self) -> Sheets:
-        return Sheets(self.drawing.flip, self.sharpness)
+    def _new_rasters(self) -> Rasters:
+        return Rasters(self.drawing.flip, self.sharpness)
 
-    def in_pixels(self, gc: GraphicsContextBase, replay: Replay, area: Box) -> None:
-        (self._filtered[-1] if self._filtered else self._crowd).draw(gc, replay, area)
+    def rasterise(self, gc: GraphicsContextBase, replay: Replay, area: Box) -> None:
+        (self._filtered[-1] if self._filtered else self._pending).draw(gc, replay, area)
 
-    def settle(self) -> Drawing:
+    def flush(self) -> Drawing:
         """The drawing, with any waiting pixels laid down so that what follows lies above them."""
-        if self._crowd.pixels:
-            if found := self._crowd.cropped():
+        if self._pending.pixels:
+            if found := self._pending.cropped():
                 light, dark, box = found
                 element = image(light, box)
-                same = self.painter.backed or light == dark
+                same = self.recolour.stays_light or light == dark
                 self.drawing.add(element, element if same else image(dark, box), box, None)
-            self._crowd = self._new_sheets()
+            self._pending = self._new_rasters()
         return self.drawing
 
     def area(self, gc: GraphicsContextBase, box: Box) -> Box:
@@ -74,11 +76,11 @@ class Shapes(RendererBase):
             return box
         return limit if union(limit, self._near) == self._near else overlap(limit, box)
 
-    def _too_much(self, gc: GraphicsContextBase, marks: int, points: int) -> bool:
+    def _needs_raster(self, gc: GraphicsContextBase, marks: int, points: int) -> bool:
         is_data = gc.get_clip_rectangle() is not None or gc.get_clip_path()[0] is not None
         is_full = is_data and self.drawing.size > MOST_BYTES
-        is_crowd = marks > MOST_MARKS or points > MOST_POINTS
-        return is_full or is_crowd or bool(gc.get_hatch() or self._filtered)
+        is_dense = marks > MOST_MARKS or points > MOST_POINTS
+        return is_full or is_dense or bool(gc.get_hatch() or self._filtered)
 
     def _cleaned(
         self, gc: GraphicsContextBase, path: Path, transform: Transform, line: bool
@@ -95,26 +97,28 @@ class Shapes(RendererBase):
             sketch=sketch and (sketch[0] * 72 / self.dpi, sketch[1] * 72 / self.dpi, sketch[2]),
         )
 
-    def _recolour(self, gc: GraphicsContextBase, edge: RGBA) -> None:
+    def _set_edge(self, gc: GraphicsContextBase, edge: RGBA) -> None:
         gc.set_alpha(None)  # type: ignore[arg-type]
         gc.set_foreground(edge, isRGBA=True)
 
     def _dark(self, light: Colours, width: float, probes: np.ndarray, route: np.ndarray) -> Colours:
         """A shape's dark colours, chosen for the fills under `probes` and checked on `route`."""
-        dark = self.painter.dark_pair(*light, self.painter.beneath(probes), marker=False)
-        self.painter.check(light, dark, route, area=bool(light[0][3]))
+        dark = self.recolour.dark_pair(*light, self.recolour.beneath(probes), marker=False)
+        self.recolour.check(light, dark, route, area=bool(light[0][3]))
         if width >= 2 and light[0][3] and light[1][3] and dark[0] != light[0]:
             # The edge may be a halo, and then it is what the face has to show against.
-            self.painter.backed |= is_lost_against((light[1][:3], dark[1][:3]), light[0], dark[0])
+            self.recolour.stays_light |= is_lost_against(
+                (light[1][:3], dark[1][:3]), light[0], dark[0]
+            )
         return dark
 
     def _hatches(
         self, hatch: RGBA, faces: tuple[RGBA, RGBA], points: np.ndarray
     ) -> tuple[RGBA, RGBA]:
         """The colour of a shape's hatching in each theme."""
-        dark = self.painter.dark_hatch(hatch, faces, self.painter.beneath(points))
+        dark = self.recolour.dark_hatch(hatch, faces, self.recolour.beneath(points))
         if not faces[0][3]:
-            self.painter.check((NOTHING, hatch), (NOTHING, dark), inside(along(points)))
+            self.recolour.check((NOTHING, hatch), (NOTHING, dark), inside(along(points)))
         return hatch, dark
 
     def draw_path(
@@ -129,13 +133,13 @@ class Shapes(RendererBase):
         box = box_of(points, width / 2)
         # A box plot's median ends on the edge of its box, so look a little way in.
         probes = (0.8 * points + 0.2 * points[::-1]) if len(points) == 2 else points
-        route = along(points) if self.painter.fills.pixels else points
+        route = along(points) if self.recolour.fills.pixels else points
         pairs = (face, edge), self._dark((face, edge), width, probes, route)
         if gc.get_hatch():
             hatches = self._hatches(hatch_colour(gc), (face, pairs[1][0]), points)
 
         def replay(agg: Any, gc: GraphicsContextBase, zoom: Affine2D, dark: bool) -> None:
-            self._recolour(gc, pairs[dark][1])
+            self._set_edge(gc, pairs[dark][1])
             if gc.get_hatch():
                 gc.set_hatch_color(hatches[dark])
             if face[3] or gc.get_hatch() or len(points) <= MOST_POINTS:
@@ -149,15 +153,15 @@ class Shapes(RendererBase):
                 agg.draw_path(gc, piece, self.drawing.flip.inverted() + zoom)
 
         if face[3] or width >= BROAD:
-            self.painter.fills.draw(gc, replay, self.area(gc, box))
-        if self._too_much(gc, 1, len(points)) or longest_side(box) > MOST_LENGTH:
-            self.in_pixels(gc, replay, self.area(gc, padded(box, 2 * width)))
+            self.recolour.fills.draw(gc, replay, self.area(gc, box))
+        if self._needs_raster(gc, 1, len(points)) or longest_side(box) > MOST_LENGTH:
+            self.rasterise(gc, replay, self.area(gc, padded(box, 2 * width)))
             return
         shape = outline(cleaned)
         light, dark = (
             f'<path d="{shape}" {attributes(pair, width, gc.get_dashes(), gc)}/>' for pair in pairs
         )
-        self.settle().add(light, dark, box, gc)
+        self.flush().add(light, dark, box, gc)
 
     def draw_markers(
         self,
@@ -175,20 +179,23 @@ class Shapes(RendererBase):
         width = gc.get_linewidth()
         marker = self._marker(marker_path, marker_trans.get_matrix())
         probes = some_of(points) + marker.tip
-        pairs = (face, edge), self.painter.dark_pair(face, edge, self.painter.beneath(probes), True)
-        self.painter.check(*pairs, probes)
+        pairs = (
+            (face, edge),
+            self.recolour.dark_pair(face, edge, self.recolour.beneath(probes), True),
+        )
+        self.recolour.check(*pairs, probes)
 
         def replay(agg: Any, gc: GraphicsContextBase, zoom: Affine2D, dark: bool) -> None:
-            self._recolour(gc, pairs[dark][1])
+            self._set_edge(gc, pairs[dark][1])
             fill = pairs[dark][0] if face[3] else None
             agg.draw_markers(
                 gc, marker_path, marker_trans + unshifted(zoom), path, trans + zoom, fill
             )
 
         if marker.reach > 6 and face[3]:  # large enough to hold text
-            self.painter.fills.draw(gc, replay, self.area(gc, box_of(points, marker.reach)))
-        if self._too_much(gc, len(points), 0):
-            self.in_pixels(gc, replay, self.area(gc, box_of(points, marker.reach + width)))
+            self.recolour.fills.draw(gc, replay, self.area(gc, box_of(points, marker.reach)))
+        if self._needs_raster(gc, len(points), 0):
+            self.rasterise(gc, replay, self.area(gc, box_of(points, marker.reach + width)))
         else:
             self._stamp(gc, marker, points, pairs, width)
 
@@ -218,7 +225,7 @@ class Shapes(RendererBase):
         name = self.drawing.define(f'<path id="{{}}" d="{marker.outline}"/>')
         uses = "".join(f'<use href="#{name}" x="{x:.1f}" y="{y:.1f}"/>' for x, y in points.tolist())
         light, dark = (f"<g {attributes(p, width, (0, None), gc)}>{uses}</g>" for p in pairs)
-        self.settle().add(light, dark, box_of(points, marker.reach + width / 2), gc)
+        self.flush().add(light, dark, box_of(points, marker.reach + width / 2), gc)
 
 
 def hatch_colour(gc: GraphicsContextBase) -> RGBA:

@@ -97,22 +97,22 @@ class Drawing:
             found.append((f'<path d="{outline(cleaned)}"/>', box_of(drawn_points(cleaned))))
         return found
 
-    def finish(self, paper: list[str], backed: bool) -> tuple[bytes, bytes, int, int]:
+    def finish(self, paper: list[str], stays_light: bool) -> tuple[bytes, bytes, int, int]:
         """Both documents, and their size in CSS pixels.
 
         `paper` paints the background in each theme, if there is one. The dark document of a
-        `backed` figure is the light one, on light paper.
+        `stays_light` figure is the light one, on light paper.
         """
         drawn = (0, 0, 0, 0) if self._box == NOWHERE else self._box
         check_size(drawn)
-        left, top, right, bottom = padded(drawn, PAPER_MARGIN if paper or backed else MARGIN)
+        left, top, right, bottom = padded(drawn, PAPER_MARGIN if paper or stays_light else MARGIN)
         width = ceil((right - left) * PIXELS_PER_POINT)
         height = ceil((bottom - top) * PIXELS_PER_POINT)
         view = left, top, width / PIXELS_PER_POINT, height / PIXELS_PER_POINT
         whole = placed((left, top, left + view[2], top + view[3]))
         for parts, paint in zip(self._themes, paper, strict=False):
             parts.insert(0, f'<rect {whole} rx="3" {paint}/>')
-        if backed:
+        if stays_light:
             self._themes[1][:] = f'<rect {whole} rx="3" fill="{PAPER[0]}"/>', *self._themes[0]
         opening = (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from lessonpress.runtime.figures.colours import BARE_PAPER, RGB, RGBA, Backdrop, Colours
-from lessonpress.runtime.figures.pixels import Sheets
+from lessonpress.runtime.figures.raster import Rasters
 
 PROBES = 24
 FAINT = 0.13  # black and white are 1 apart
@@ -15,7 +15,7 @@ YCBCR = np.array([[0.299, -0.169, 0.5], [0.587, -0.331, -0.419], [0.114, 0.5, -0
 HUE_OF_AN_AREA = (1, 3, 3)  # a tint is far easier to see in an area than in a line or a dot
 
 
-def is_lost(light: Colours, dark: Colours, points: np.ndarray, fills: Sheets, area: bool) -> bool:
+def is_lost(light: Colours, dark: Colours, points: np.ndarray, fills: Rasters, area: bool) -> bool:
     """Whether, at any of these points, neither the face nor the edge would stand out."""
     if not fills.pixels:
         return _is_lost_on(BARE_PAPER, light, dark, area)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage, BboxImage
 from matplotlib.transforms import Bbox
 
-from lessonpress.runtime.figures.parts import all_axes, loose_artists
+from lessonpress.runtime.figures.artists import all_axes, loose_artists
 
 
 def keep_images_whole(figure: Figure, undo: ExitStack) -> None:

@@ -23,8 +23,8 @@ from lessonpress.runtime.identity import code_digest
 from lessonpress.runtime.launch import messages, process_tree
 from lessonpress.runtime.launch.messages import Job, JobResult
 from lessonpress.runtime.launch.preload import preload
-from lessonpress.runtime.places import Places
-from lessonpress.runtime.seeding import TALLY
+from lessonpress.runtime.portable.seeding import TALLY
+from lessonpress.runtime.reporter import Reporter
 from lessonpress.runtime.watch.hooks import Watcher
 from lessonpress.runtime.watch.stamps import modules_in
 
@@ -92,7 +92,7 @@ def _run(job: Job, root: Path) -> JobResult:
     except OSError:
         raise
     except BaseException as error:
-        return JobResult(None, [], (Places(root, job.script.path).problem(error),))
+        return JobResult(None, [], (Reporter(root, job.script.path).problem(error),))
     return JobResult(blobs.store(results), [blob.digest for blob in blobs.added])
 
 

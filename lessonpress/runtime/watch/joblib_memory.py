@@ -4,7 +4,7 @@ import os
 from functools import wraps
 from typing import Any
 
-from lessonpress.runtime.imports import when_imported
+from lessonpress.runtime.portable.import_hooks import when_imported
 from lessonpress.runtime.watch.journal import Journal
 from lessonpress.runtime.watch.stamps import text_digest
 

@@ -13,7 +13,10 @@ ABSENT, FOLDER, SPECIAL, UNREADABLE = "absent", "folder", "special", "unreadable
 NO_CONTENT = (ABSENT, FOLDER, SPECIAL, UNREADABLE)
 
 _MODULE_ENDINGS = (".py", ".pyc", ".so", ".pyd")
-_SHARED_WITH_SCRIPTS = ("model/results.py", "model/problems.py", "model/paths.py", "cache/blobs.py")
+_SHARED_WITH_SCRIPTS = (
+    *("model/results.py", "model/problems.py", "model/paths.py", "cache/blobs.py"),
+    *("syntax/conflicts.py", "syntax/privacy.py", "syntax/safe_html.py"),
+)
 
 
 def signature(path: str) -> tuple[str, bool]:
@@ -108,7 +111,7 @@ def modules_stamp(folder: str) -> str:
 
 def runtime_files() -> list[str]:
     """Our own code that runs in a script's process, from the package's folder."""
-    files, folders = list(_SHARED_WITH_SCRIPTS), ["syntax/cells", "runtime"]
+    files, folders = list(_SHARED_WITH_SCRIPTS), ["syntax/cells", "syntax/python", "runtime"]
     for folder in folders:
         for entry in entries(f"{PACKAGE}/{folder}"):
             if entry.name.endswith(".py"):

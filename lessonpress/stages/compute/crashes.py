@@ -8,7 +8,7 @@ from pathlib import Path
 from lessonpress.model.problems import Problem
 from lessonpress.runtime.launch import messages
 from lessonpress.runtime.launch.messages import Ended, Job
-from lessonpress.runtime.places import Places
+from lessonpress.runtime.reporter import Reporter
 
 _SHOWN_BYTES = 4_000  # of each end of a script's warnings
 
@@ -67,12 +67,12 @@ def _signal_name(status: int) -> str:
 
 def _place(job: Job, root: Path) -> tuple[str, int, int]:
     """The author's innermost line in the stack that the process wrote as it ended."""
-    places = Places(root, job.script.path)
+    reporter = Reporter(root, job.script.path)
     with suppress(OSError):
         stack = (root / job.folder / messages.STACK).read_text("ascii", "replace")
         for name, line in re.findall(r'File "(.*)", line (\d+)', stack):
             spelt = re.sub(r"\\(x\w\w|u\w{4})", _character, name)
-            if found := places.authors(name if Path(name).exists() else spelt):
+            if found := reporter.author_file(name if Path(name).exists() else spelt):
                 return found[0], int(line), found[1]
     return job.script.path, 1, 0
 

@@ -60,13 +60,13 @@ def download_code(
     sound, packing, url = [], [], resolved.site.url or ""
     for lesson, job, chosen in zip(lessons, jobs, selections, strict=True):
         reader: Audience = "pro" if is_paid(lesson) else "free"
-        faults = [*sharing.refusals(lesson, chosen.needs), *chosen.problems]
-        faults = faults or private_parts(chosen.needs.carried, reader, memo)
+        faults = [*sharing.refusals(lesson, chosen.required), *chosen.problems]
+        faults = faults or private_parts(chosen.required.carried, reader, memo)
         problems += faults
         if not faults:
             sound.append((lesson, chosen))
             name = lesson.files.name
-            packing.append(PackingJob(name, job.script, chosen.needs, is_paid(lesson), url))
+            packing.append(PackingJob(name, job.script, chosen.required, is_paid(lesson), url))
     code = {}
     for (lesson, chosen), packed in zip(sound, memo.map(_pack, packing, Packed), strict=True):
         code[lesson.files.name] = DownloadCode(

@@ -9,9 +9,9 @@ from msgspec import Struct
 from lessonpress.model.paths import is_notebook
 from lessonpress.model.problems import Failed
 from lessonpress.syntax.cells.notebook import notebook_cells
-from lessonpress.syntax.cells.options import heading
-from lessonpress.syntax.cells.source import CodeCell, numbered_code, split_script
-from lessonpress.syntax.cells.syntax import decode, first_line, parse
+from lessonpress.syntax.cells.options import read_header
+from lessonpress.syntax.cells.source import CodeCell, numbered_code
+from lessonpress.syntax.python.parsing import decode, first_line, parse, split_script
 
 _RECORDERS = ("record", "record_tree")
 _MAIN = re.compile(r"__name__ == '__main__'|'__main__' == __name__")
@@ -85,7 +85,7 @@ def runnable(cells: list[ScriptCell], left_out: Collection[int]) -> str:
         else cell.written.source
         for cell in cells
     ]
-    return _quiet(heading("\n".join(sources)).code)
+    return _quiet(read_header("\n".join(sources)).code)
 
 
 def _indentation(source: str) -> str:

@@ -57,7 +57,7 @@ class CodeJob(Struct, frozen=True, gc=False):
     time_limit: float  # for each trial; with 0 there is none
 
 
-class Needs(Struct, frozen=True, gc=False):
+class Requirements(Struct, frozen=True, gc=False):
     """What the chosen cells expect to find."""
 
     files: tuple[Blob, ...] = ()
@@ -75,14 +75,14 @@ class Needs(Struct, frozen=True, gc=False):
 class Selection(Struct, frozen=True, gc=False):
     cells: Blob | None = None  # list[Code]
     makers: dict[str, int] = {}  # the cell that makes each "figure NAME" and "record KEY"
-    needs: Needs = Needs()
+    required: Requirements = Requirements()
     problems: tuple[Problem, ...] = ()
 
 
 class PackingJob(Struct, frozen=True, gc=False):
     lesson: str
     script: Script
-    needs: Needs
+    required: Requirements
     paid: bool
     url: str  # of the site; empty when it has none
 

@@ -1,6 +1,5 @@
 """The set-up cell: a few lines of code, and an archive of stand-ins, helpers and data."""
 
-import re
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
@@ -15,21 +14,15 @@ from msgspec import json
 from lessonpress.cache.blobs import Blob, BlobStore, digest
 from lessonpress.model import limits
 from lessonpress.model.paths import COMPUTE
+from lessonpress.runtime import portable
 from lessonpress.runtime.figures.style import SIZE, STYLE
 from lessonpress.runtime.watch.stamps import FOLDER
 from lessonpress.stages.downloads.jobs import Packed, PackingJob
 
-_ENGINE = Path(__file__).parents[2]
+_PORTABLE = Path(portable.__file__).parent
 _WORTH_FETCHING = 500_000  # bytes of files, past which the largest stay on the site
-# Its own name keeps the carried code apart from any Lessonpress that the reader has installed.
+# What `runtime/portable` is called in a download, apart from any Lessonpress that the reader has.
 _PACKAGE = "stand_ins"
-_RENAMED = {
-    "lessonpress.runtime.stand_ins": _PACKAGE,
-    "lessonpress.model.problems": f"{_PACKAGE}.mistakes",
-    "lessonpress.runtime.recording": f"{_PACKAGE}.recording",
-    "lessonpress.runtime": _PACKAGE,
-}
-_IMPORT = re.compile(rf"(?m)^(\s*from )({'|'.join(map(re.escape, _RENAMED))})\b")
 _CELL = """\
 import base64, io, pathlib, runpy, zipfile
 
@@ -42,8 +35,11 @@ runpy.run_path(str(_folder / "stand_ins" / "set_up.py"))["set_up"](globals())"""
 
 
 def pack(job: PackingJob, blobs: BlobStore) -> Packed:
-    files = job.needs.carried
-    folders = [*job.needs.named_folders, *(f.path for f in job.needs.listed if f.digest == FOLDER)]
+    files = job.required.carried
+    folders = [
+        *job.required.named_folders,
+        *(f.path for f in job.required.listed if f.digest == FOLDER),
+    ]
     carried = {file.path: blobs.get(file) for file in files}
     fetched: dict[str, Blob] = {}
     addresses = {}
@@ -55,12 +51,12 @@ def pack(job: PackingJob, blobs: BlobStore) -> Packed:
             fetched[path] = file
             checksum = sha256(carried.pop(file.path)).hexdigest()
             addresses[file.path] = f"{job.url.rstrip('/')}/{quote(path)}", checksum
-    packages = _packages(job.needs.imports)
+    packages = _packages(job.required.imports)
     script = PurePosixPath(job.script.path)
     lesson = {
         "script": job.script.path,
         "folder": job.script.folder,
-        "folders": job.needs.folders,
+        "folders": job.required.folders,
         "import_path": [str(script.parent), COMPUTE],
         "packages": packages,
         "fetch": addresses,
@@ -69,7 +65,7 @@ def pack(job: PackingJob, blobs: BlobStore) -> Packed:
     }
     manifest = {f"{_PACKAGE}/lesson.json": json.format(json.encode(lesson))}
     empty = {f"{folder}/": b"" for folder in folders}
-    archive = _zipped(_stand_ins(job.needs.draws_trees) | manifest | empty | carried)
+    archive = _zipped(_stand_ins(job.required.draws_trees) | manifest | empty | carried)
     if len(archive) > limits.CARRIED_BYTES:
         return Packed(too_large=_too_large(job, carried))
     # Named by content, so that two versions of a notebook never mix their files.
@@ -91,18 +87,12 @@ def _too_large(job: PackingJob, carried: dict[str, bytes]) -> tuple[str, str]:
 
 @cache
 def _stand_ins(with_trees: bool) -> dict[str, bytes]:
-    ours, scripts = _ENGINE / "runtime" / _PACKAGE, _ENGINE / "runtime"
-    sources = {path.relative_to(ours): path for path in ours.glob("*.py")}
-    for pattern in ("imports.py", "seeding.py", "plain.py", *["trees/*.py"] * with_trees):
-        sources |= {path.relative_to(scripts): path for path in scripts.glob(pattern)}
     files = {
-        f"{_PACKAGE}/{name.as_posix()}": _IMPORT.sub(
-            lambda found: found[1] + _RENAMED[found[2]], path.read_text("utf-8")
-        ).encode()
-        for name, path in sources.items()
+        f"{_PACKAGE}/{path.relative_to(_PORTABLE).as_posix()}": path.read_bytes()
+        for path in _PORTABLE.glob("**/*.py" if with_trees else "*.py")
     }
-    # For worker processes, which import a helper afresh.
-    return files | {"lessonpress.py": f"from {_PACKAGE} import *\n".encode()}
+    # Worker processes import helpers afresh, without the set-up's entry in `sys.modules`.
+    return files | {"lessonpress.py": f"from {_PACKAGE}.stand_ins import *\n".encode()}
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

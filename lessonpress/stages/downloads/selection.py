@@ -14,8 +14,8 @@ from lessonpress.model.paths import COMPUTE
 from lessonpress.model.problems import Problem, listed
 from lessonpress.model.results import Results
 from lessonpress.stages.downloads.cells import ScriptCell, runnable, script_cells, syntax
-from lessonpress.stages.downloads.jobs import CodeJob, Needs, Selection
-from lessonpress.stages.downloads.needs import Mentions, find_needs
+from lessonpress.stages.downloads.jobs import CodeJob, Requirements, Selection
+from lessonpress.stages.downloads.requirements import CodeScan, find_requirements
 from lessonpress.stages.downloads.trial import Difference, Trial, try_download
 
 Numbers = frozenset[int]
@@ -30,13 +30,13 @@ def select(job: CodeJob, blobs: BlobStore) -> Selection:
     results = blobs.fetch(job.results, Results)
 
     @cache
-    def needs(absent: Numbers) -> Needs:
+    def required(absent: Numbers) -> Requirements:
         kept = (one for one in _code(job, cells, absent) if one.manner != "skipped")
-        return find_needs(job, Mentions(syntax(one.text) for one in kept), absent, blobs)
+        return find_requirements(job, CodeScan(syntax(one.text) for one in kept), absent, blobs)
 
     @cache
     def attempt(absent: Numbers) -> Trial:
-        return try_download(job, cells, absent, needs(absent), results, blobs)
+        return try_download(job, cells, absent, required(absent), results, blobs)
 
     def differences(absent: Numbers) -> list[Difference]:
         return attempt(absent).differences if _before(absent, last) or not job.portable else []
@@ -53,11 +53,11 @@ def select(job: CodeJob, blobs: BlobStore) -> Selection:
         problems = [] if job.portable else attempt(absent).outside
         problems = problems or _faults(cells, absent, differences(absent), attempt)
     code = [one for one in _code(job, cells, absent) if one.text]
-    return Selection(blobs.store(code), results.makers, needs(absent), tuple(problems))
+    return Selection(blobs.store(code), results.makers, required(absent), tuple(problems))
 
 
 def _running(cells: list[ScriptCell]) -> list[ScriptCell]:
-    tops = (cell.written.heading for cell in cells)
+    tops = (cell.written.header for cell in cells)
     return [c for c, top in zip(cells, tops, strict=True) if top.code and not top.options.skipped]
 
 
@@ -140,7 +140,7 @@ def _code(job: CodeJob, cells: list[ScriptCell], absent: Collection[int]) -> lis
 def _one_cell(job: CodeJob, group: list[ScriptCell], absent: Collection[int]) -> Code:
     first, text = group[0], runnable(group, absent)
     numbers = tuple(cell.number for cell in group if cell.number not in absent)
-    options = first.written.heading.options
+    options = first.written.header.options
     may_fail = options.may_fail or bool(_EXITS.search(text))
     if options.skipped:
         return Code(text, numbers, "skipped")
@@ -162,7 +162,7 @@ def _cannot_do_without(found: Difference, cells: list[ScriptCell], absent: Numbe
 
 
 def _name(cell: ScriptCell) -> str:
-    if label := cell.written.heading.label:
+    if label := cell.written.header.label:
         return f'the cell "{label}"'
     return f"cell {cell.place}" if cell.place else f"the cell at line {cell.written.line}"
 

@@ -9,7 +9,7 @@ from lessonpress.model.lessons import Lesson, Resolved
 from lessonpress.model.paths import COMPUTE, LESSON_SUFFIXES, SCRIPT_SUFFIXES
 from lessonpress.model.problems import Problem
 from lessonpress.model.results import Script
-from lessonpress.stages.downloads.jobs import Needs
+from lessonpress.stages.downloads.jobs import Requirements
 from lessonpress.stages.load.names import lesson_name
 
 _LISTED = " (the script lists its folder)"
@@ -32,18 +32,18 @@ class Sharing:
         self._parked = {_lesson_of(file.as_posix()) for file in parked}
         self._real: dict[str, str] = {}
 
-    def refusals(self, lesson: Lesson, needs: Needs) -> Iterator[Problem]:
-        yield from self._altered(lesson, needs)
+    def refusals(self, lesson: Lesson, required: Requirements) -> Iterator[Problem]:
+        yield from self._altered(lesson, required)
         folders, patterns = self._settings(lesson)
-        for files, why, other in ((needs.files, "", ""), (needs.listed, _LISTED, _NARROW)):
+        for files, why, other in ((required.files, "", ""), (required.listed, _LISTED, _NARROW)):
             for file in files:
                 if refusal := self._refusal(file.path, folders, patterns):
                     message = f'the notebook download needs "{file.path}"{why}, {refusal[0]}'
                     hint = f'{refusal[1]}{other}, or set "download: false"'
                     yield lesson.origin.problem(setting_line(lesson), message, hint)
 
-    def _altered(self, lesson: Lesson, needs: Needs) -> Iterator[Problem]:
-        for file in needs.files:
+    def _altered(self, lesson: Lesson, required: Requirements) -> Iterator[Problem]:
+        for file in required.files:
             if lesson.run and file.path in lesson.run.altered:
                 message = (
                     f'the notebook download needs "{file.path}" as the script found it, '

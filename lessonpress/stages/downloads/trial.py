@@ -20,10 +20,10 @@ from lessonpress.runtime.watch.stamps import FOLDER
 from lessonpress.stages.compute import Runner
 from lessonpress.stages.compute.fingerprints import fingerprints
 from lessonpress.stages.downloads.cells import ScriptCell
-from lessonpress.stages.downloads.jobs import CodeJob, Needs
-from lessonpress.stages.downloads.needs import FIGURE_SETTINGS
+from lessonpress.stages.downloads.jobs import CodeJob, Requirements
+from lessonpress.stages.downloads.requirements import FIGURE_SETTINGS
 from lessonpress.syntax.cells.notebook import NotebookCell, notebook_cells
-from lessonpress.syntax.cells.syntax import decode, first_line, parse
+from lessonpress.syntax.python.parsing import decode, first_line, parse
 
 # Where libraries keep what they have fetched, as they will for a reader too.
 _LIBRARY_FOLDER = re.compile(r"(?i)[/\\](\.[^/\\]+|caches?|AppData|[\w-]+[_-]data(sets)?)[/\\]")
@@ -45,7 +45,7 @@ def try_download(
     job: CodeJob,
     cells: list[ScriptCell],
     absent: Collection[int],
-    needs: Needs,
+    required: Requirements,
     page: Results,
     blobs: BlobStore,
 ) -> Trial:
@@ -53,7 +53,7 @@ def try_download(
     script = job.script
     with TemporaryDirectory(prefix="lessonpress-", ignore_cleanup_errors=True) as scratch:
         root = Path(scratch) / blobs.root.name
-        _furnish(root, job, needs, blobs)
+        _write_files(root, job, required, blobs)
         (root / script.path).write_bytes(
             _without(absent, cells, script.path, blobs.get(job.source))
         )
@@ -71,17 +71,17 @@ def try_download(
     return Trial([Difference(cell, failure.place, "", failure.message)], outside)
 
 
-def _furnish(root: Path, job: CodeJob, needs: Needs, blobs: BlobStore) -> None:
+def _write_files(root: Path, job: CodeJob, required: Requirements, blobs: BlobStore) -> None:
     """As the set-up cell does."""
     settings = (file for file in job.reads if file.path == FIGURE_SETTINGS)
-    for file in (job.source, *settings, *needs.files, *needs.listed):
+    for file in (job.source, *settings, *required.files, *required.listed):
         (root / file.path).parent.mkdir(parents=True, exist_ok=True)
         if file.digest == FOLDER:
             (root / file.path).mkdir(exist_ok=True)
         else:
             (root / file.path).write_bytes(blobs.get(file))
-    beside = (f"{job.script.folder}/{folder}" for folder in needs.folders)
-    for folder in (*needs.named_folders, *beside):
+    beside = (f"{job.script.folder}/{folder}" for folder in required.folders)
+    for folder in (*required.named_folders, *beside):
         with suppress(OSError):
             (root / folder).mkdir(parents=True, exist_ok=True)
 

@@ -9,7 +9,7 @@ from lessonpress.blocks import BLOCKS
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node, walk
 from lessonpress.stages.parse.fences import first_unpaired, why_not_an_example
-from lessonpress.syntax.cells.privacy import private_setting
+from lessonpress.syntax.privacy import private_setting
 
 _PRIVATE = re.compile(r"(?:(?<![\w:])::|:::|：：)[^\S\n]*[{.]*(pro|instructor)(?![^\W_])", re.I)
 _KEYS = re.compile(r"(?:ccess|raft|CCESS|RAFT)[^\S\n]*:")  # spares most lessons a look at each line

@@ -8,8 +8,8 @@ from markdown_it.token import Token
 from lessonpress.blocks import BLOCKS
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.stages.parse.guards import CODE_SPAN
-from lessonpress.syntax.cells.privacy import AUDIENCE, ONLY
-lazy from lessonpress.syntax.cells.options import heading, is_option
+from lessonpress.syntax.privacy import AUDIENCE, ONLY
+lazy from lessonpress.syntax.cells.options import is_option, read_header
 
 _WORDS = ("instructor", "teacher", "paid", "premium", "private", "begin sol")
 _PRO = re.compile(r"pro(?<!\wpro)(?![a-z])")
@@ -88,7 +88,7 @@ def _check_options(tokens: Sequence[Token], report: Diagnostics) -> None:
         first = token.map[0] + 1 if token.map else 0
         is_left_open = token.type == "code_block" and bool(token.markup)  # a notebook's fence
         if token.type == "fence" and token.info.lstrip().startswith("{"):
-            options = heading(token.content).options
+            options = read_header(token.content).options
             if options.hidden or options.no_code or options.audience != "free":
                 hint = 'move the code to a cell of the script, and show it with "::: cell"'
                 report.add(first, "a fence is shown whole, whatever its options say", hint)

@@ -12,7 +12,7 @@ from msgspec import Struct, inspect
 
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.problems import Mistake, listed, nearest
-from lessonpress.syntax.cells.privacy import private_setting, sections_in
+from lessonpress.syntax.privacy import private_setting, sections_in
 from lessonpress.syntax.yaml_text import QUOTE, read_mapping
 
 _SWITCHES = {"yes": "true", "on": "true", "no": "false", "off": "false"}

@@ -6,7 +6,7 @@ from lessonpress.model.document import Node, plain
 from lessonpress.model.problems import Mistake
 from lessonpress.stages.resolve.contradictions import Shown, check_equals, check_unequals
 from lessonpress.stages.resolve.sentences import Sentence, passages
-from lessonpress.syntax.expressions.readings import NUMBER
+from lessonpress.syntax.expressions.rounding import NUMBER
 from lessonpress.syntax.scope import Scope
 
 _LONGEST_QUOTE = 2_000

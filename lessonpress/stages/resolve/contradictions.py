@@ -14,7 +14,7 @@ from typing import Any
 from lessonpress.model.problems import Mistake
 from lessonpress.syntax.expressions.evaluated import LARGEST, Evaluated
 from lessonpress.syntax.expressions.formats import show
-from lessonpress.syntax.expressions.readings import read, telling_format
+from lessonpress.syntax.expressions.rounding import read, telling_format
 
 _NOISE = 1e-14
 _MOST_NUMBERS = 16  # of one claim; pairs of them are tried

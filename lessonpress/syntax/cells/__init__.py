@@ -1,5 +1,1 @@
-"""An author's code cells and notebooks, as both the engine and a script's process read them."""
-
-SHELL = "__lessonpress_shell__"  # the builtin that a rewritten magic calls
-# The code of these magics runs once and no time is shown: a page must be the same every time.
-TIMERS = ("time", "timeit", "prun")
+"""Reads the cells of scripts and notebooks, and their options. It parses no Python."""

@@ -12,9 +12,9 @@ lazy import nbformat
 
 from lessonpress.model.paths import COMPUTE
 from lessonpress.model.problems import Failed, Problem
-from lessonpress.syntax.cells.privacy import idle_in_prose
 from lessonpress.syntax.cells.tags import metadata_tags, private_keys
 from lessonpress.syntax.conflicts import refuse_conflicts
+from lessonpress.syntax.privacy import ineffective_in_prose
 
 Lines = str | list[str]
 
@@ -72,14 +72,14 @@ def notebook_cells(path: str, data: bytes) -> list[NotebookCell]:
     if cells is None:
         raise Failed(_misshapen(path, "it has no list of cells"))
     metadata = whole.get("metadata") or {}
-    if problems := list(_idle_marks(path, metadata, cells)):
+    if problems := list(_ineffective_marks(path, metadata, cells)):
         raise Failed(*problems)
     if metadata.get("hide_input") is True:  # Jupyter's "Hide input all"
         return [replace(cell, metadata=cell.metadata | {"hide_input": True}) for cell in cells]
     return cells
 
 
-def _idle_marks(
+def _ineffective_marks(
     path: str, metadata: dict[str, Any], cells: list[NotebookCell]
 ) -> Iterator[Problem]:
     """What is meant to keep a whole notebook, or cells of a script, private and does not."""
@@ -90,7 +90,7 @@ def _idle_marks(
     if PurePath(path).parts[-3:-2] == (COMPUTE,):
         for number, cell in enumerate(cells, 1):
             for index, message, hint in (
-                idle_in_prose(cell.text) if cell.cell_type != "code" else ()
+                ineffective_in_prose(cell.text) if cell.cell_type != "code" else ()
             ):
                 yield Problem(path, index + 1, message, hint, cell=number)
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from lessonpress.model.problems import Mistake, nearest
 from lessonpress.model.results import CellOptions
-from lessonpress.syntax.cells.privacy import Slip
 from lessonpress.syntax.cells.tags import TAGS, listed_tags, marker_tags, near_misses, options_for
+from lessonpress.syntax.privacy import CellProblem
 
 _TEXTS = {"label": "label", "fig-alt": "alt", "code-summary": "summary"}
 _TEXTS |= dict.fromkeys(("caption", "fig-cap", "tbl-cap", "lst-cap"), "caption")
@@ -54,7 +54,7 @@ _STRING_OR_COMMENT = re.compile(
 )
 
 
-class Heading(Struct, frozen=True):
+class Header(Struct, frozen=True):
     """All that a cell says of itself, and its code."""
 
     code: str  # without the options at its top
@@ -63,10 +63,10 @@ class Heading(Struct, frozen=True):
     caption: str
     options: CellOptions
     lines: dict[str, int]  # of the label and the caption: from 0, within the cell
-    slips: tuple[Slip, ...]
+    problems: tuple[CellProblem, ...]
 
 
-def heading(source: str, tags: Iterable[str] = ()) -> Heading:
+def read_header(source: str, tags: Iterable[str] = ()) -> Header:
     lines = source.split("\n")
     end = next((n for n, line in enumerate(lines) if _is_code(line)), len(lines))
     top = _Options(lines[:end], tags)
@@ -76,25 +76,25 @@ def heading(source: str, tags: Iterable[str] = ()) -> Heading:
     for index, comment, is_alone in _comments(source):
         if _SOLUTION.fullmatch(comment) if is_alone else _SOLUTION_LINE.match(comment):
             top.tags.append("solution")
-        elif is_alone and _is_idle_marker(comment):
+        elif is_alone and _is_ineffective_marker(comment):
             hint = 'tag a cell in Jupyter, or with "# %%" outside any function or loop of a script'
-            top.slips.append((index, "no cell starts here, so this hides nothing", hint))
+            top.problems.append((index, "no cell starts here, so this hides nothing", hint))
         elif index >= end and _is_misplaced(comment, is_alone):
             hint = 'move it to the top of the cell, or start a new cell here ("# %%" in a script)'
-            top.slips.append((index, f'"{comment.strip()}" has no effect below code', hint))
+            top.problems.append((index, f'"{comment.strip()}" has no effect below code', hint))
     shown = "\n".join(line for line in code.split("\n") if "|" not in line or _is_shown(line))
     label, caption, alt, summary = map(top.text, ("label", "caption", "alt", "summary"))
     options = replace(options_for(top.tags), alt=alt, summary=summary)
-    return Heading(code, shown, label, caption, options, top.places, tuple(top.slips))
+    return Header(code, shown, label, caption, options, top.places, tuple(top.problems))
 
 
-def prose_options(text: str, tags: Iterable[str]) -> tuple[str, CellOptions, list[Slip]]:
+def prose_options(text: str, tags: Iterable[str]) -> tuple[str, CellOptions, list[CellProblem]]:
     """For a Markdown or raw cell, which nbdev hides with `#| hide`. Its options become blank."""
     lines = text.split("\n")
     end = next((n for n, line in enumerate(lines) if line.strip() and not _BAR.match(line)), None)
     top = _Options(lines[:end], tags)
     kept = [line if line in top.comments else "" for line in lines[:end]]
-    return "\n".join(kept + lines[len(kept) :]), options_for(top.tags), top.slips
+    return "\n".join(kept + lines[len(kept) :]), options_for(top.tags), top.problems
 
 
 def is_option(line: str) -> bool:
@@ -105,7 +105,7 @@ def is_option(line: str) -> bool:
 class _Options:
     def __init__(self, lines: list[str], tags: Iterable[str]) -> None:
         self.tags: list[str] = []
-        self.slips: list[Slip] = []
+        self.problems: list[CellProblem] = []
         self.comments: list[str] = []
         self.places = {"label": 0, "caption": 0}
         self._texts: dict[str, str] = {}
@@ -123,10 +123,10 @@ class _Options:
                 try:
                     self._read(index, last, option[2])
                 except Mistake as mistake:
-                    self.slips.append((index, mistake.message, mistake.hint))
+                    self.problems.append((index, mistake.message, mistake.hint))
             elif re.fullmatch(r"\s*#\|[^|\w]*+\w[^|]*", line):
                 hint = 'write "#| name: value", or remove the "|"'
-                self.slips.append((index, "this cell option cannot be read", hint))
+                self.problems.append((index, "this cell option cannot be read", hint))
             elif not bar or bar[2]:
                 self.comments.append(line)
 
@@ -157,7 +157,7 @@ class _Options:
 
     def _tag(self, index: int, tags: list[str]) -> None:
         self.tags += tags
-        self.slips += [(index, *miss) for miss in near_misses(tags)]
+        self.problems += [(index, *miss) for miss in near_misses(tags)]
 
 
 def _option(line: str) -> tuple[str, str, str] | None:
@@ -211,7 +211,7 @@ def _is_misplaced(comment: str, is_alone: bool) -> bool:
     return is_option(comment) or (comment.startswith("#|") and bool(option[1]))
 
 
-def _is_idle_marker(comment: str) -> bool:
+def _is_ineffective_marker(comment: str) -> bool:
     """A marker that does start a cell is no part of any cell's source."""
     tags = marker_tags(marker[1]) if (marker := _MARKER.match(comment)) else ()
     kept = options_for(tags)

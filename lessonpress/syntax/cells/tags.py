@@ -8,7 +8,7 @@ from typing import Any
 lazy from difflib import get_close_matches
 
 from lessonpress.model.results import CellOptions
-from lessonpress.syntax.cells.privacy import AUDIENCE
+from lessonpress.syntax.privacy import AUDIENCE
 
 TAGS = (
     *("remove-cell", "remove-input", "remove-output", "hide-cell", "hide-input", "hide-output"),
@@ -27,19 +27,19 @@ _SWITCHES |= {"hide-output": "remove-output", "remove-cell": "remove-cell"}
 _KEY = re.compile(r"""["']?([\w.-]++)["']?\s*[=:]\s*""")
 
 
-def spelt(tag: str) -> str:
+def normal_form(tag: str) -> str:
     """Tools differ: `remove-cell`, `remove_cell`, `removeCell`."""
     return "-".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tag))).lower()
 
 
 def listed_tags(text: str) -> list[str]:
-    return [spelt(tag) for tag in text.split(",") if tag.strip("[] ")]
+    return [normal_form(tag) for tag in text.split(",") if tag.strip("[] ")]
 
 
 def metadata_tags(metadata: dict[str, Any], is_code: bool) -> tuple[str, ...]:
     tags = []
     for key, value in metadata.items():
-        name = spelt(key)
+        name = normal_form(key)
         if name in ("tags", "tag", "access", "audience"):
             texts = value if isinstance(value, list) else [value]
             tags += [tag for text in texts for tag in listed_tags(str(text))]
@@ -75,7 +75,7 @@ def marker_tags(words: str) -> tuple[str, ...]:
             continue
         with suppress(ValueError, RecursionError):
             metadata[key[1]] = json.JSONDecoder().raw_decode(words, key.end())[0]
-    title = spelt(words)
+    title = normal_form(words)
     is_tag = (title in TAGS and title != "solution") or re.fullmatch(
         AUDIENCE, title.replace("-", " ")
     )

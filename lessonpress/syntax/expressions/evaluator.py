@@ -10,7 +10,7 @@ from lessonpress.model.problems import Mistake
 from lessonpress.syntax.expressions.comparisons import compare
 from lessonpress.syntax.expressions.formats import is_number
 from lessonpress.syntax.expressions.functions import FUNCTIONS, number
-from lessonpress.syntax.expressions.picks import Column, pick
+from lessonpress.syntax.expressions.indexing import Column, pick
 from lessonpress.syntax.expressions.syntax import read_expression
 
 # Is given each number that an expression meets or makes, and says which to use in its place.

@@ -7,7 +7,7 @@ from typing import Any
 
 from lessonpress.model import limits
 from lessonpress.model.problems import Mistake, listed
-from lessonpress.syntax.expressions.picks import Column
+from lessonpress.syntax.expressions.indexing import Column
 
 _FORMAT = re.compile(r"(?:.?[<>=^])?[-+ ]?z?#?(\d*)[,_]?(?:\.(\d+))?[bdeEfFgGnosxX%]?")
 _UP_TO_SIGN = re.compile(r"((?:.?[<>=^])?[-+ ]?)z?")

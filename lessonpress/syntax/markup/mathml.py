@@ -6,8 +6,8 @@ from itertools import groupby
 from lessonpress.cache.functions import disk_cached
 from lessonpress.model.document import Node
 from lessonpress.model.problems import Mistake
+from lessonpress.syntax.markup.tex.aliases import portable, simplest
 from lessonpress.syntax.markup.tex.macros import Macros, expanded
-from lessonpress.syntax.markup.tex.spellings import portable, simplest
 from lessonpress.syntax.markup.tex.tokens import (
     FIRST_HOLE,
     HOLE,

@@ -10,11 +10,11 @@ from lessonpress.model import limits
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node
 from lessonpress.model.problems import Failed, Mistake, Origin
-from lessonpress.syntax.cells.safe_html import safe_html
 from lessonpress.syntax.markup.mathml import typeset, with_macros
 from lessonpress.syntax.markup.maths import maths_plugin
 from lessonpress.syntax.markup.tables import table_rule
 from lessonpress.syntax.markup.tex.macros import Macros
+from lessonpress.syntax.safe_html import safe_html
 
 HOLE = "\U000f0000"  # keeps a formula's place while the rest is cleaned
 

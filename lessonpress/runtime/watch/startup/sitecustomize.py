@@ -14,7 +14,7 @@ def _start() -> None:
 
         if json.loads(settings)[0] == sys.executable:
             sys.path.append(os.path.normpath(os.path.join(here, *[os.pardir] * 4)))
-            from lessonpress.runtime.seeding import seed_child
+            from lessonpress.runtime.portable.seeding import seed_child
             from lessonpress.runtime.watch.hooks import watch_child
 
             sys.path.pop()

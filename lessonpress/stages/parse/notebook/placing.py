@@ -17,8 +17,8 @@ from lessonpress.stages.parse.arguments import read_arguments
 from lessonpress.stages.parse.notebook.tokens import markdown_tokens, raw_tokens
 from lessonpress.stages.parse.numbering import ANSWERS
 from lessonpress.syntax.cells.notebook import NotebookCell
-from lessonpress.syntax.cells.options import heading, prose_options
-from lessonpress.syntax.cells.privacy import open_solution
+from lessonpress.syntax.cells.options import prose_options, read_header
+from lessonpress.syntax.privacy import open_solution
 
 
 @dataclass
@@ -34,7 +34,7 @@ def lesson_cells(path: str, cells: Iterable[NotebookCell]) -> list[LessonCell]:
     found, problems = [], []
     for number, cell in enumerate(cells, 1):
         if cell.cell_type == "code":  # its slips are told when it is compiled
-            top = heading(cell.text, cell.tags)
+            top = read_header(cell.text, cell.tags)
             found.append(LessonCell("code", top.options, "", top.label, bool(top.code)))
             continue
         text, options, slips = prose_options(cell.text, cell.tags)

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from lessonpress.model.document import Node
-from lessonpress.syntax.cells.safe_html import TAGS, safe_html
+from lessonpress.syntax.safe_html import TAGS, safe_html
 
 VOID = {"br", "hr", "img", "col", "wbr", "source"}
 SELF_ENDING = {"p", "li", "dt", "dd", "tr", "td", "th"}

@@ -138,7 +138,7 @@ class Converter:
             raise Mistake(f'"{token}" cannot stand here in a formula', _MISPLACED[token])
         if token[0] != "\\":
             return token
-        if made := self._layout(token, reader) or self._lettering(token, reader):
+        if made := self._layout_command(token, reader) or self._text_command(token, reader):
             return made
         if token in _ARGUMENTS:
             tex = token + "".join(self._argument(token, reader) for _ in range(_ARGUMENTS[token]))
@@ -162,7 +162,7 @@ class Converter:
                 return self._hole(alone)
         return f"{{ {tex} }}"
 
-    def _layout(self, token: str, reader: Reader) -> str:
+    def _layout_command(self, token: str, reader: Reader) -> str:
         """Commands that arrange things; nothing for any other."""
         match token:
             case r"\begin":
@@ -207,7 +207,7 @@ class Converter:
                 return self._argument(token, reader)
         return ""
 
-    def _lettering(self, token: str, reader: Reader) -> str:
+    def _text_command(self, token: str, reader: Reader) -> str:
         """Commands for words, fonts and colours; nothing for any other."""
         match token:
             case _ if token in words.TEXT:
