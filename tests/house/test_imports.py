@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from graphlib import TopologicalSorter
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
@@ -23,8 +24,10 @@ def imports():
             if isinstance(node, ast.Import):
                 pairs |= {(module, alias.name) for alias in node.names}
             elif isinstance(node, ast.ImportFrom):
-                names = (f"{node.module}.{alias.name}" for alias in node.names)
-                pairs |= {(module, name if name in FILES else node.module) for name in names}
+                package = module if file.stem == "__init__" else module.rpartition(".")[0]
+                source = resolve_name("." * node.level + (node.module or ""), package)
+                names = (f"{source}.{alias.name}" for alias in node.names)
+                pairs |= {(module, name if name in FILES else source) for name in names}
     return pairs
 
 
@@ -45,3 +48,16 @@ def test_only_what_runs_beside_an_authors_code_imports_its_libraries(imports):
     users = {module for module, name in imports if name.partition(".")[0] in heavy}
     assert users
     assert [module for module in users if not module.startswith("lessonpress.runtime.")] == []
+
+
+def test_what_downloads_carry_needs_nothing_else_of_ours():
+    files = sorted((PACKAGE / "runtime" / "portable").rglob("*.py"))
+    assert files
+    for file in files:
+        depth = len(file.relative_to(PACKAGE / "runtime" / "portable").parts)
+        for node in ast.walk(ast.parse(file.read_bytes(), feature_version=(3, 11))):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                assert node.level <= depth, f"{file}:{node.lineno}"
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                source = getattr(node, "module", node.names[0].name).partition(".")[0]
+                assert source not in ("lessonpress", "msgspec"), f"{file}:{node.lineno}"
