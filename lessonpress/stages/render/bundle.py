@@ -16,6 +16,10 @@ lazy from lessonpress.syntax.yaml_text import read_mapping
 lazy from lessonpress.theme.files import theme_files, word_files
 lazy from lessonpress.theme.order import AFTER_BLOCKS, BEFORE_BLOCKS
 
+# Comments that have their lines to themselves. Only the theme's are dropped: in a project's
+# files, such a line could be a licence, or part of a string.
+_COMMENT_LINES = re.compile(r"^ *(//.*|/\*([^*]|\*(?!/))*\*/)\n", re.MULTILINE)
+
 
 class Assets(Struct, frozen=True):
     theme: Blob
@@ -41,7 +45,10 @@ def prepare_theme(sources: tuple[Source, ...], blobs: BlobStore) -> Assets:
         ours = (f"{kind}/{n}" for n in (*BEFORE_BLOCKS, *blocks, *AFTER_BLOCKS) if n.endswith(kind))
         # A project's new files come last, so that its variables and rules win.
         names = dict.fromkeys([*ours, *(name for name in own if name.startswith(f"{kind}/"))])
-        return "\n".join(text(files[name]) for name in names)
+        return "\n".join(
+            text(own[name]) if name in own else _COMMENT_LINES.sub("", text(files[name]))
+            for name in names
+        )
 
     words = _words("".join(path.read_text("utf-8") for path in word_files()), {}, problems)
     for name in own.keys() & {"words.yml", "words.yaml"}:
