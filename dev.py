@@ -2,12 +2,13 @@
 
 python dev.py build     publish the course to site/
 python dev.py test      run the tests; further words go to pytest
-python dev.py lint      run ruff and mypy
+python dev.py lint      run ruff, mypy, Biome and tsc (the last two need Node.js 26)
 python dev.py bench     time builds beside Zensical
 python dev.py ...       anything else goes to `lessonpress`, as in `python dev.py serve`
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -19,7 +20,11 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
 def run(*arguments: str) -> None:
-    process = subprocess.Popen([PYTHON, "-m", *arguments], cwd=ROOT)
+    call(str(PYTHON), "-m", *arguments)
+
+
+def call(*command: str) -> None:
+    process = subprocess.Popen(command, cwd=ROOT)
     try:
         process.wait()
     except KeyboardInterrupt:
@@ -40,6 +45,19 @@ def install(extra: str) -> None:
         stamp.write_bytes(wanted)
 
 
+def lint_browser_code() -> None:
+    npm = shutil.which("npm")  # finds npm.cmd on Windows
+    if not npm:
+        sys.exit("Linting the JavaScript and CSS needs Node.js 26, and npm is not on the PATH.")
+    wanted, stamp = (ROOT / "package.json").read_bytes(), ROOT / "node_modules/.installed"
+    if not stamp.exists() or stamp.read_bytes() != wanted:
+        call(
+            npm, "install", "--engine-strict", "--ignore-scripts", "--no-package-lock", "--no-audit"
+        )
+        stamp.write_bytes(wanted)
+    call(npm, "run", "--silent", "lint")
+
+
 def main(task: str = "--help", *arguments: str) -> None:
     if task in ("-h", "--help"):
         print(__doc__)
@@ -53,6 +71,7 @@ def main(task: str = "--help", *arguments: str) -> None:
         run("ruff", "check")
         run("ruff", "format", "--check")
         run("mypy")
+        lint_browser_code()
     elif task == "bench":
         install("course")
         run("bench", *arguments)

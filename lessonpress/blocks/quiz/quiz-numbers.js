@@ -1,4 +1,4 @@
-// Whether what a reader typed is the answer; undefined when it is no number at all.
+// Whether the typed text matches the answer; undefined if it is not a number.
 Lessonpress.isAnswer = (typed, answer, tolerance) => {
   let { numbers, percent } = Lessonpress.readNumber(typed);
   // An answer above 1 may have been recorded as a percentage already.

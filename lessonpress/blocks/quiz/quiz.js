@@ -1,19 +1,19 @@
-// Checks a quiz, says why, and offers another try.
+// Checks a quiz's answer, shows feedback, and offers another try.
 Lessonpress.widget(".quiz", (quiz) => {
   const { progress, say } = Lessonpress;
-  // An explanation may hold a quiz of its own.
+  /** Skips nested quizzes, which an explanation may hold. @template {string} S @param {S} selector */
   const own = (selector) => [...quiz.querySelectorAll(selector)].filter((found) => found.closest(".quiz") === quiz);
   const inputs = own(".option > label > input, .typed input");
   const [button] = own(".quiz-actions button");
   const [verdict] = own(".verdict");
-  const answer = quiz.querySelector(":scope > .answer");
+  const answer = quiz.querySelector(":scope > details.answer");
   const alwaysOpen = answer.open;
-  const key = quiz.dataset.quiz;
-  const isRight = (input) => "right" in input.closest(".option").dataset;
+  const key = quiz.dataset.quiz ?? "";
+  const isRight = (/** @type {Element} */ input) => "right" in input.closest(".option").dataset;
 
-  function judge() {
+  function grade() {
     if (quiz.dataset.answer) {
-      const right = Lessonpress.isAnswer(inputs[0].value, +quiz.dataset.answer, +quiz.dataset.tolerance);
+      const right = Lessonpress.isAnswer(inputs[0].value, Number(quiz.dataset.answer), Number(quiz.dataset.tolerance));
       return right === undefined ? "not_number" : right ? "right" : "wrong";
     }
     const chosen = inputs.filter((input) => input.checked);
@@ -37,7 +37,7 @@ Lessonpress.widget(".quiz", (quiz) => {
   }
 
   function check() {
-    const result = judge();
+    const result = grade();
     show(result);
     if (result === "empty" || result === "not_number") return;
     quiz.classList.add("tried");
@@ -47,7 +47,7 @@ Lessonpress.widget(".quiz", (quiz) => {
     showHistory();
   }
 
-  function again() {
+  function reset() {
     show();
     for (const input of inputs) input.checked = false;
     inputs[0].focus();
@@ -59,8 +59,8 @@ Lessonpress.widget(".quiz", (quiz) => {
     if (before) own(".quiz-history")[0].textContent = say(before.right ? "quiz_solved" : "quiz_tried");
   }
 
-  const isOver = () => ["right", "wrong"].includes(quiz.dataset.verdict);
-  button.addEventListener("click", () => (isOver() ? again() : check()));
+  const isOver = () => ["right", "wrong"].includes(quiz.dataset.verdict ?? "");
+  button.addEventListener("click", () => (isOver() ? reset() : check()));
   for (const input of inputs) {
     input.addEventListener("input", () => show());
     input.addEventListener("keydown", (event) => event.key === "Enter" && !isOver() && check());

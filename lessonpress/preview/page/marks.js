@@ -1,29 +1,34 @@
-// Marks what the status says is old: see marks.py. Sliders and search add to the page later.
+// Marks the stale values that preview/marks.py lists, also in content that sliders and search add later.
 {
-  const all = (selector) => [...document.querySelectorAll(selector)];
+  const all = (/** @type {string} */ selector) => [...document.querySelectorAll(selector)];
 
-  function holding(phrases) {
+  /** @param {string[]} phrases */
+  function containing(phrases) {
     const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     const found = [];
     while (phrases.length && texts.nextNode()) {
-      const { data, parentElement } = texts.currentNode;
-      if (phrases.some((phrase) => data.includes(phrase)) && !parentElement.closest(".preview")) found.push(parentElement);
+      const { data, parentElement: parent } = /** @type {Text} */ (texts.currentNode);
+      if (parent && phrases.some((phrase) => data.includes(phrase)) && !parent.closest(".preview")) found.push(parent);
     }
     return found;
   }
 
-  function giveOnly(elements, name) {
+  /** @param {Element[]} elements @param {string} name */
+  function moveClassTo(elements, name) {
     for (const element of all(`.${name}`)) element.classList.remove(name);
     for (const element of elements) element.classList.add(name);
   }
 
   function mark() {
     const status = document.querySelector(".preview-marks");
-    if (!status) return; // the preview has stopped, and what was old still is
-    const { regions, phrases, lessons } = JSON.parse(status.dataset.marks);
-    const isOld = ({ pathname }) => lessons.some((lesson) => decodeURIComponent(pathname).startsWith(`/${lesson}/`));
-    giveOnly(regions.flatMap(all), "preview-old-values");
-    giveOnly([...holding(phrases), ...all("dialog.search li a").filter(isOld)], "preview-old-text");
+    if (!status) return; // the preview has stopped, so keep the marks
+    /** @type {{ regions: string[], phrases: string[], lessons: string[] }} */
+    const { regions, phrases, lessons } = JSON.parse(status.dataset.marks ?? "");
+    const results = [...document.querySelectorAll("dialog.search li a")].filter(({ pathname }) =>
+      lessons.some((lesson) => decodeURIComponent(pathname).startsWith(`/${lesson}/`)),
+    );
+    moveClassTo(regions.flatMap(all), "preview-old-values");
+    moveClassTo([...containing(phrases), ...results], "preview-old-text");
   }
 
   mark();

@@ -1,32 +1,34 @@
 // Keeps the author's place across a reload: scroll, tree steps, sliders and opened answers.
 {
   const key = `lessonpress:preview:${location.pathname}`;
-  const kept = {
-    ".tree": [(tree) => tree.dataset.step, (tree, step) => (tree.dataset.step = step)],
-    ".slider input[type=range]": [(input) => input.value, (input, value) => (input.value = value)],
-    "main details": [(details) => details.open, (details, open) => (details.open = open)],
-  };
-  const all = (selector) => [...document.querySelectorAll(selector)];
+  /** The objects that hold the state, by the name of the property to keep. @returns {[string, object[]][]} */
+  const holders = () => [
+    ["step", [...document.querySelectorAll(".tree")].map((tree) => tree.dataset)],
+    ["value", [...document.querySelectorAll(".slider input[type=range]")]],
+    ["open", [...document.querySelectorAll("main details")]],
+  ];
 
   function save() {
-    const place = { top: scrollY };
-    for (const [selector, [read]] of Object.entries(kept)) place[selector] = all(selector).map(read);
-    sessionStorage.setItem(key, JSON.stringify(place));
+    const state = holders().map(([name, objects]) => objects.map((object) => Reflect.get(object, name)));
+    sessionStorage.setItem(key, JSON.stringify({ top: scrollY, state }));
   }
 
+  /** @param {{ top: number, state?: unknown[][] }} place */
   function restore(place) {
-    for (const [selector, [, write]] of Object.entries(kept)) {
-      all(selector).forEach((element, index) => {
-        if (place[selector][index] != null) write(element, place[selector][index]);
+    holders().forEach(([name, objects], kind) => {
+      objects.forEach((object, index) => {
+        const value = place.state?.[kind][index];
+        if (value != null) Reflect.set(object, name, value);
       });
-    }
+    });
     // Again once the widgets have started, since they change the page's height.
     const scroll = () => scrollTo({ top: place.top, behavior: "instant" });
     scroll();
     addEventListener("DOMContentLoaded", scroll);
   }
 
-  const saved = JSON.parse(sessionStorage.getItem(key));
-  if (saved && performance.getEntriesByType("navigation")[0].type === "reload") restore(saved);
+  const saved = JSON.parse(sessionStorage.getItem(key) ?? "null");
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (saved && navigation.type === "reload") restore(saved);
   addEventListener("pagehide", save);
 }

@@ -9,11 +9,11 @@
   document.body.append(tip);
 
   document.addEventListener("pointerover", ({ target }) => {
-    const value = target.closest?.(".value[data-expression]");
+    const value = target instanceof Element && target.closest(".value[data-expression]");
     tip.hidden = !value;
     if (!value) return;
-    expression.textContent = value.dataset.expression;
-    place.textContent = value.dataset.place;
+    expression.textContent = value.dataset.expression ?? "";
+    place.textContent = value.dataset.place ?? "";
     const box = value.getBoundingClientRect();
     tip.style.left = "0";
     const furthest = document.documentElement.clientWidth - tip.offsetWidth - 8;

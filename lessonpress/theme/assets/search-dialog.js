@@ -1,63 +1,68 @@
 // The search dialog. Results are plain links: the arrow keys move among them, and Enter follows one.
 {
   const { element, say } = Lessonpress;
-  const AT_A_TIME = 10;
+  const PAGE_SIZE = 10;
   const prompt = say("search_prompt");
-  const input = element("input", { type: "search", placeholder: prompt, ariaLabel: prompt, autofocus: true, autocomplete: "off", spellcheck: false });
+  const input = element("input", { type: "search", placeholder: prompt, ariaLabel: prompt });
+  Object.assign(input, { autofocus: true, autocomplete: "off", spellcheck: false });
   const status = element("div", { className: "facts", role: "status" });
   const list = element("ol", {});
   const more = element("button", { className: "button quiet", type: "button", hidden: true }, say("search_more"));
   const body = element("div", { className: "search-body" }, status, list, more);
   const dialog = Lessonpress.dialog("search", say("search"), input, body);
-  let terms = [];
-  let results = [];
-  let turn = 0;
-  let searching;
+  let terms = /** @type {Term[]} */ ([]);
+  let results = /** @type {SearchResult[]} */ ([]);
+  let latestSearch = 0;
+  let searching = Promise.resolve();
 
+  /** @param {SearchResult} result */
   function item({ shard, number }) {
     const { marked, excerpt } = Lessonpress.searchWords;
     const [lesson, anchor, heading] = shard.passages[number];
     const [name, title] = shard.lessons[lesson];
     const path = name.split("/").map(encodeURIComponent).join("/");
-    const href = new URL(`${path}/index.html${anchor && `#${encodeURIComponent(anchor)}`}`, Lessonpress.root);
+    const { href } = new URL(`${path}/index.html${anchor && `#${encodeURIComponent(anchor)}`}`, Lessonpress.root);
     const place = element("small", {}, heading ? `${shard.course} · ${title}` : shard.course);
     const text = element("span", {});
     // Without its excerpt, a result is still a good link.
-    shard.text().then((texts) => text.append(...excerpt(texts[number] ?? "", terms)), () => {});
-    return element("li", {}, element("a", { href }, place, element("strong", {}, ...marked(heading || title, terms)), text));
+    const showExcerpt = (/** @type {string[]} */ texts) => text.append(...excerpt(texts[number] ?? "", terms));
+    shard.text().then(showExcerpt, () => {});
+    const label = element("strong", {}, ...marked(heading || title, terms));
+    return element("li", {}, element("a", { href }, place, label, text));
   }
 
-  function extend() {
-    list.append(...results.slice(list.children.length, list.children.length + AT_A_TIME).map(item));
+  function showMore() {
+    list.append(...results.slice(list.children.length, list.children.length + PAGE_SIZE).map(item));
     more.hidden = list.children.length >= results.length;
   }
 
+  /** @param {string} [message] */
   function show(message) {
-    const focused = document.activeElement.closest(".search li a")?.href;
+    const focused = document.activeElement?.closest(".search li a")?.href;
     terms = Lessonpress.searchWords.terms(input.value);
     results = Lessonpress.searchIndex.find(terms);
     list.replaceChildren();
-    extend();
+    showMore();
     if (focused) ([...list.querySelectorAll("a")].find((link) => link.href === focused) ?? input).focus();
     message ??= ["search_none", "search_count_one"][results.length] ?? "search_count";
     const values = { count: results.length.toLocaleString(document.documentElement.lang), query: input.value.trim() };
     status.textContent = values.query && say(message, values);
   }
 
-  // On a slow line, shows what has arrived so far.
+  // On a slow connection, shows partial results as shards arrive.
   async function search() {
-    const mine = ++turn;
-    let timer;
-    const soon = () => {
-      timer ??= setTimeout(() => {
-        timer = undefined;
-        if (mine === turn) show("search_loading");
+    const thisSearch = ++latestSearch;
+    let timer = 0;
+    const scheduleShow = () => {
+      timer ||= setTimeout(() => {
+        timer = 0;
+        if (thisSearch === latestSearch) show("search_loading");
       }, 300);
     };
-    soon();
-    const whole = await Lessonpress.searchIndex.load(soon);
+    scheduleShow();
+    const complete = await Lessonpress.searchIndex.load(scheduleShow);
     clearTimeout(timer);
-    if (mine === turn) show(whole ? undefined : "search_failed");
+    if (thisSearch === latestSearch) show(complete ? undefined : "search_failed");
   }
 
   input.addEventListener("input", () => {
@@ -66,8 +71,8 @@
   });
   more.addEventListener("click", () => {
     const shown = list.children.length;
-    extend();
-    list.children[shown].firstChild.focus();
+    showMore();
+    list.children[shown].querySelector("a").focus();
   });
   list.addEventListener("click", () => dialog.close());
   dialog.addEventListener("keydown", async (event) => {
@@ -76,7 +81,7 @@
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) {
       event.preventDefault();
-      stops.at((stops.indexOf(event.target) + step) % stops.length).focus();
+      stops.at((stops.indexOf(/** @type {HTMLAnchorElement} */ (event.target)) + step) % stops.length)?.focus();
     } else if (event.key === "Escape") {
       event.preventDefault(); // or it would only empty the field
       dialog.close();

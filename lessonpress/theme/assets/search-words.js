@@ -1,6 +1,6 @@
-// Reads a query as lessonpress/search/index.py reads a text, and marks its words in an excerpt.
+// Tokenises a query as lessonpress/formats/search/index.py tokenises text, and highlights matches.
 {
-  const ACCENTS = /[\u00ad\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670]/g;
+  const ACCENTS = /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670\u00ad]/g;
   const UNSPACED = "[\u0e01-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3]";
   const RUN = new RegExp(`${UNSPACED}+`, "g");
   const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`);
@@ -8,6 +8,7 @@
   const UNIT = new RegExp(`${UNSPACED}|(?:(?!${UNSPACED})[\\p{L}\\p{N}\\p{M}]|(?<=\\d)[.,](?=\\d))+`, "gu");
   const EXCERPT = 170;
 
+  /** @param {string} text @returns {string[]} */
   function words(text) {
     const folded = text
       .normalize("NFKD")
@@ -22,15 +23,19 @@
     return folded.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
   }
 
-  // What each word of a query finds. One letter would begin too many words, so it finds itself.
+  /** Words match as prefixes, except single letters, which would match too much. @param {string} query */
   function terms(query) {
     return [...new Set(words(query))].slice(0, 24).map((word) => {
       const isPrefix = word.length > 1 || STARTS_UNSPACED.test(word);
       const singular = word.length > 3 ? word.replace(/s$/, "") : word;
-      return { word, finds: (other) => other === singular || (isPrefix && other.startsWith(word)) };
+      return {
+        word,
+        matches: (/** @type {string} */ other) => other === singular || (isPrefix && other.startsWith(word)),
+      };
     });
   }
 
+  /** @param {string} text @param {Term[]} terms */
   function hits(text, terms) {
     const pairs = terms.filter((term) => term.word.length > 1);
     const found = [];
@@ -39,29 +44,34 @@
       if (STARTS_UNSPACED.test(unit)) {
         const around = text.slice(Math.max(0, index - 1), index + 2);
         const alone = !pairs.some(({ word }) => word.includes(unit));
-        term = alone ? terms.find(({ word }) => word === unit) : pairs.find(({ word }) => word.includes(unit) && around.includes(word));
+        if (alone) term = terms.find(({ word }) => word === unit);
+        else term = pairs.find(({ word }) => word.includes(unit) && around.includes(word));
       } else {
         const spellings = words(unit);
-        term = terms.find((term) => spellings.some(term.finds));
+        term = terms.find((term) => spellings.some(term.matches));
       }
       if (term) found.push({ term, start: index, end: index + unit.length });
     }
     return found;
   }
 
-  // Strings and <mark> elements.
+  /** Splits `text` into strings and <mark> elements. @param {string} text @param {Term[]} terms */
   function marked(text, terms) {
     const pieces = [];
     let at = 0;
+    let mark;
     for (const { start, end } of hits(text, terms)) {
-      if (start > at || !at) pieces.push(text.slice(at, start), document.createElement("mark"));
-      pieces.at(-1).textContent += text.slice(start, end);
+      if (start > at || !at) {
+        mark = document.createElement("mark");
+        pieces.push(text.slice(at, start), mark);
+      }
+      if (mark) mark.textContent += text.slice(start, end);
       at = end;
     }
     return [...pieces, text.slice(at)];
   }
 
-  // The stretch of `text` that holds the most of the terms.
+  /** The part of `text` with the most distinct terms. @param {string} text @param {Term[]} terms */
   function excerpt(text, terms) {
     const found = hits(text, terms);
     let best = { start: 0, count: 0 };
@@ -71,10 +81,10 @@
       if (count > best.count) best = { start, count };
     });
     const start = best.start < EXCERPT * 0.4 ? 0 : Math.floor(best.start - EXCERPT * 0.25);
-    let stretch = text.slice(start, start + EXCERPT);
-    if (start) stretch = stretch.replace(/^\S{0,20}\s+|^/, "…");
-    if (start + EXCERPT < text.length) stretch = stretch.replace(/\s+\S{0,20}$|$/, "…");
-    return marked(stretch, terms);
+    let snippet = text.slice(start, start + EXCERPT);
+    if (start) snippet = snippet.replace(/^\S{0,20}\s+|^/, "…");
+    if (start + EXCERPT < text.length) snippet = snippet.replace(/\s+\S{0,20}$|$/, "…");
+    return marked(snippet, terms);
   }
 
   Lessonpress.searchWords = { terms, marked, excerpt };

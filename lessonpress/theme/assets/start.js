@@ -4,5 +4,5 @@ try {
   const theme = localStorage.getItem("lessonpress:theme");
   if (theme === "light" || theme === "dark") document.documentElement.dataset.theme = theme;
 } catch {
-  // Storage is refused, so the system's theme applies.
+  // Storage is blocked, so the system's theme applies.
 }

@@ -1,11 +1,13 @@
-// What every behaviour shares. Each other file finds its own elements and is otherwise idle.
+// The `Lessonpress` namespace. Later files add members to it, and none replaces another file's.
 const Lessonpress = (() => {
-  const root = new URL("..", document.currentScript.src);
+  const root = new URL("..", /** @type {HTMLScriptElement} */ (document.currentScript).src);
+  /** @type {[selector: string, setup: Function, started: WeakSet<Element>][]} */
   const widgets = [];
 
+  /** @param {(typeof widgets)[number]} widget @param {Element | Document} within */
   function start([selector, setup, started], within) {
-    const found = [...within.querySelectorAll(selector)];
-    if (within.matches?.(selector)) found.unshift(within);
+    const found = /** @type {Element[]} */ ([...within.querySelectorAll(selector)]);
+    if ("matches" in within && within.matches(selector)) found.unshift(within);
     for (const element of found) {
       if (started.has(element)) continue;
       started.add(element);
@@ -13,13 +15,13 @@ const Lessonpress = (() => {
     }
   }
 
-  return {
+  return /** @type {Lessonpress} */ ({
     root,
 
     // Runs `setup` once on each match: now, and in content that arrives later.
     widget(selector, setup) {
       widgets.push([selector, setup, new WeakSet()]);
-      start(widgets.at(-1), document);
+      start(widgets[widgets.length - 1], document);
     },
 
     enhance(element) {
@@ -27,16 +29,16 @@ const Lessonpress = (() => {
     },
 
     say(key, values = {}) {
-      return LessonpressWords[key].replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
+      return LessonpressWords[key].replace(/\{(\w+)\}/g, (whole, name) => `${values[name] ?? whole}`);
     },
 
-    // `path` is from the site's root. A paid file has no address, so it is opened with the key.
+    // `path` is from the site's root. A paid file has no URL: 02-unlock-key.js decrypts it.
     async load(path, paid) {
       if (paid) return Lessonpress.openPaid(path);
       const response = await fetch(new URL(path.split("/").map(encodeURIComponent).join("/"), root));
       if (!response.ok) throw new Error(`${path}: ${response.status}`);
       return response;
     },
-  };
+  });
 })();
-window.Lessonpress = Lessonpress;
+Object.assign(window, { Lessonpress });

@@ -1,5 +1,6 @@
-// Makes the elements that scripts add. Text goes in as text, never as HTML.
+// Helpers that create elements. Children that are strings are inserted as text, never as HTML.
 {
+  /** @type {Record<string, string>} */
   const ICONS = {
     close: "m5 5 10 10M15 5 5 15",
     copy: "M7 7h10v10H7zM3 13V3h10",
@@ -15,14 +16,14 @@
 
   Lessonpress.icon = (name) => {
     const innerHTML = `<svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
-    return Lessonpress.element("span", { innerHTML }).firstChild;
+    return Lessonpress.element("span", { innerHTML }).children[0];
   };
 
-  // `name` is its icon, its class and the key of its words.
+  // `name` is the icon, the CSS class and the label's key in words.yml.
   Lessonpress.iconButton = (name, onclick) => {
     const title = Lessonpress.say(name);
-    const properties = { type: "button", className: `icon-button ${name}`, title, ariaLabel: title, onclick };
-    return Lessonpress.element("button", properties, Lessonpress.icon(name));
+    const properties = { className: `icon-button ${name}`, title, ariaLabel: title, onclick };
+    return Lessonpress.element("button", { type: "button", ...properties }, Lessonpress.icon(name));
   };
 
   // A modal dialog, which Escape, its close button or a click outside closes.

@@ -1,14 +1,14 @@
-// Every number that a reader may mean by what they typed, and whether it had a percent sign.
+// Parses a typed number in any locale. Returns every value that it could mean, and whether it had a percent sign.
 Lessonpress.readNumber = (typed) => {
-  // Each script's digits are ten characters in a row, and some such rows touch.
+  /** Unicode digits come in runs of ten, and some runs are adjacent. @param {string} character */
   function digit(character) {
-    const code = character.codePointAt(0);
+    const code = character.codePointAt(0) ?? 0;
     let zero = code;
     while (/\p{Nd}/u.test(String.fromCodePoint(zero - 1))) zero -= 1;
-    return (code - zero) % 10;
+    return String((code - zero) % 10);
   }
 
-  // "1,500" is fifteen hundred to some readers and one and a half to others.
+  /** "1,500" is fifteen hundred to some readers and one and a half to others. @param {string} text */
   function readings(text) {
     const found = [];
     if (/^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i.test(text)) found.push(text);

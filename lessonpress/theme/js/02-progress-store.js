@@ -1,28 +1,30 @@
-// What a reader has done, kept in this browser alone. docs/teaching.md gives the format.
+// The reader's progress, kept in localStorage. docs/teaching.md gives the format.
 {
   const VERSION = 1;
-  // Sites that share a host keep apart.
+  // The path separates sites that share a host.
   const key = `lessonpress:progress:${Lessonpress.root.pathname}`;
-  let unsaved; // stands in for storage that is refused, or that a later version wrote
+  /** Used when storage is blocked, or holds a newer format. @type {Record<string, LessonProgress> | undefined} */
+  let inMemory;
 
   // Read afresh each time, as another tab may have written.
   function read() {
     try {
-      const stored = JSON.parse(localStorage.getItem(key));
-      if (stored.version > VERSION) unsaved ??= {};
-      return unsaved ?? { ...stored.lessons };
+      const stored = JSON.parse(localStorage.getItem(key) ?? "null");
+      if (stored.version > VERSION) inMemory ??= {};
+      return inMemory ?? { ...stored.lessons };
     } catch {
-      return unsaved ?? {};
+      return inMemory ?? {};
     }
   }
 
+  /** @param {(lessons: Record<string, LessonProgress>) => void} change */
   function edit(change) {
     const lessons = read();
     change(lessons);
     try {
-      if (!unsaved) localStorage.setItem(key, JSON.stringify({ version: VERSION, lessons }));
+      if (!inMemory) localStorage.setItem(key, JSON.stringify({ version: VERSION, lessons }));
     } catch {
-      unsaved = lessons;
+      inMemory = lessons;
     }
     dispatchEvent(new Event("lessonpress:progress"));
   }
@@ -36,10 +38,12 @@
     },
 
     forget(course) {
-      edit((lessons) => Object.keys(lessons).forEach((name) => name.startsWith(`${course}/`) && delete lessons[name]));
+      edit((lessons) => {
+        for (const name of Object.keys(lessons)) if (name.startsWith(`${course}/`)) delete lessons[name];
+      });
     },
 
-    lesson: () => read()[Lessonpress.progress.here] ?? {},
+    lesson: () => read()[Lessonpress.progress.here ?? ""] ?? {},
 
     // Calls `show` with every lesson's record: now, and whenever they may have changed.
     watch(show) {

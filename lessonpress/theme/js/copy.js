@@ -9,8 +9,8 @@ Lessonpress.widget(".highlight", (listing) => {
       await navigator.clipboard.writeText(code.textContent.trimEnd());
       status.textContent = Lessonpress.say("copied");
     } catch {
-      // The clipboard is refused, or absent as it is over plain HTTP.
-      getSelection().selectAllChildren(code);
+      // The clipboard may be blocked, and does not exist over plain HTTP.
+      getSelection()?.selectAllChildren(code);
       status.textContent = Lessonpress.say("copy_failed");
     }
     setTimeout(() => (status.textContent = ""), 2500);

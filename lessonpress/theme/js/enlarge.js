@@ -6,7 +6,7 @@ Lessonpress.widget(".picture, .prose p:has(> img:only-child)", (picture) => {
 
   function enlarge() {
     const { element, say } = Lessonpress;
-    const copies = images.map((image) => image.cloneNode());
+    const copies = images.map((image) => /** @type {HTMLElement} */ (image.cloneNode()));
     // It fills a large screen; on a small one it keeps its own size, and scrolls.
     const fitted = Math.min(innerWidth - 48, ((innerHeight - 80) * width) / height);
     for (const copy of copies) copy.style.width = `${Math.max(fitted, Math.min(width, 900))}px`;

@@ -1,3 +1,3 @@
-// Marks the page while it is printed, for rules that paper shares with other states.
+// Sets the class `printing`, for CSS rules that apply both in print and in some states on screen.
 addEventListener("beforeprint", () => document.documentElement.classList.add("printing"));
 addEventListener("afterprint", () => document.documentElement.classList.remove("printing"));

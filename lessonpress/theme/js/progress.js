@@ -1,4 +1,4 @@
-// Notes how far the reader has come, and shows it in lists of lessons and on the course overview.
+// Records the reader's progress, and shows it in lists of lessons and on the course overview.
 {
   const { progress, say, widget } = Lessonpress;
 
@@ -9,11 +9,13 @@
     // Reaching the end finishes a lesson, unless some is locked or the reader has said otherwise.
     new IntersectionObserver((entries) => {
       const whole = !document.querySelector(".lesson .wall");
-      if (entries.at(-1).isIntersecting && whole && progress.lesson().done === undefined) progress.note({ done: true });
+      if (entries.at(-1)?.isIntersecting && whole && progress.lesson().done === undefined)
+        progress.note({ done: true });
     }).observe(box);
   });
 
-  function tick(item, done) {
+  /** @param {HTMLElement} item @param {boolean} done */
+  function showDone(item, done) {
     if (done === item.classList.contains("done")) return;
     const number = item.querySelector(".lesson-number");
     item.dataset.number ??= number.textContent;
@@ -21,9 +23,10 @@
     number.replaceChildren(done ? Lessonpress.icon("tick") : item.dataset.number);
     const link = item.querySelector("a");
     if (done) link.append(Lessonpress.element("span", { className: "visually-hidden" }, ` (${say("done")})`));
-    else link.lastChild.remove();
+    else link.lastChild?.remove();
   }
 
+  /** @param {HTMLElement} item @param {QuizResults} quizzes */
   function showQuizzes(item, quizzes = {}) {
     const results = Object.values(quizzes);
     const counts = { tried: results.length, right: results.filter((result) => result.right).length };
@@ -32,17 +35,18 @@
 
   progress.watch((lessons) => {
     for (const item of document.querySelectorAll("li[data-lesson]")) {
-      tick(item, lessons[item.dataset.lesson]?.done === true);
-      showQuizzes(item, lessons[item.dataset.lesson]?.quizzes);
+      const lesson = lessons[item.dataset.lesson ?? ""];
+      showDone(item, lesson?.done === true);
+      showQuizzes(item, lesson?.quizzes);
     }
   });
 
   widget(".course-start", (start) => {
-    const link = start.querySelector(".continue");
-    const [beginning, invitation] = [link.href, link.textContent];
+    const link = start.querySelector("a.continue");
+    const [initialHref, initialText] = [link.href, link.textContent];
     progress.watch((stored) => {
       const lessons = [...document.querySelectorAll(".lesson-list > li")].map((item) => ({
-        ...stored[item.dataset.lesson],
+        ...stored[item.dataset.lesson ?? ""],
         href: item.querySelector("a").href,
       }));
       const done = lessons.filter((lesson) => lesson.done).length;
@@ -53,8 +57,8 @@
       const latest = Math.max(...lessons.map((lesson) => lesson.visited ?? 0));
       const last = lessons.findIndex((lesson) => lesson.visited === latest);
       const next = last >= 0 && [...lessons.slice(last), ...lessons].find((lesson) => !lesson.done);
-      link.textContent = next ? say("continue") : invitation;
-      link.href = next ? next.href + (next.part ? `#${encodeURIComponent(next.part)}` : "") : beginning;
+      link.textContent = next ? say("continue") : initialText;
+      link.href = next ? next.href + (next.part ? `#${encodeURIComponent(next.part)}` : "") : initialHref;
     });
   });
 

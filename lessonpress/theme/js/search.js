@@ -1,17 +1,19 @@
-// Search is fetched when it is first opened: see assets/search-dialog.js.
+// Loads the search scripts in assets/ when search is first opened.
 {
-  const { search: version } = new URL(document.currentScript.src);
+  const { search: version } = new URL(/** @type {HTMLScriptElement} */ (document.currentScript).src);
+  /** @type {Promise<unknown> | undefined} */
   let loading;
 
-  // As a script, because a page opened from disk cannot fetch. Resolves to what it delivers.
+  // A page opened from disk cannot fetch, so data comes as a script that sets `delivered` on its own element.
   Lessonpress.script = (path, query = version) =>
     new Promise((resolve, reject) => {
-      const script = Lessonpress.element("script", { src: new URL(path + query, Lessonpress.root) });
-      script.onload = () => resolve(script.delivered);
+      const script = Lessonpress.element("script", { src: new URL(path + query, Lessonpress.root).href });
+      script.onload = () => resolve(Reflect.get(script, "delivered"));
       script.onerror = reject;
       document.head.append(script);
     });
 
+  /** @param {Event} event */
   async function open(event) {
     event.preventDefault();
     loading ??= Promise.all(["words", "index", "dialog"].map((name) => Lessonpress.script(`assets/search-${name}.js`)));
@@ -26,7 +28,8 @@
 
   Lessonpress.widget(".search-button", (button) => button.addEventListener("click", open));
   addEventListener("keydown", (event) => {
-    const typing = event.target.closest?.("input, textarea, select, [contenteditable]");
+    const { target } = event;
+    const typing = target instanceof Element && target.closest("input, textarea, select, [contenteditable]");
     if (event.ctrlKey || event.metaKey ? event.key === "k" : event.key === "/" && !typing) open(event);
   });
 }

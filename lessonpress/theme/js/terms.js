@@ -1,15 +1,16 @@
 // Shows a term's definition beside it. Without JavaScript, the term is a link to the glossary.
 Lessonpress.widget("a.term", (term) => {
-  const card = document.getElementById(term.dataset.card);
+  const card = /** @type {HTMLElement} */ (document.getElementById(term.dataset.card ?? ""));
   if (!card?.showPopover) return;
   const GAP = 8;
-  let timer, wasHeld;
+  let timer = 0;
+  let hadFocus = false;
   const isOpen = () => card.matches(":popover-open") && term.ariaExpanded === "true";
-  const isHeld = () => isOpen() && card.contains(document.activeElement);
+  const hasFocus = () => isOpen() && card.contains(document.activeElement);
 
   function open() {
     // Every mention of a term shares its card.
-    for (const other of document.querySelectorAll("a.term")) other.ariaExpanded = other === term;
+    for (const other of document.querySelectorAll("a.term")) other.ariaExpanded = String(other === term);
     Object.assign(card, { role: "dialog", ariaLabel: term.textContent, tabIndex: -1 });
     card.togglePopover(true);
     const { left, top, bottom } = term.getBoundingClientRect();
@@ -20,17 +21,17 @@ Lessonpress.widget("a.term", (term) => {
   }
 
   function close() {
-    if (isHeld()) term.focus({ preventScroll: true });
+    if (hasFocus()) term.focus({ preventScroll: true });
     if (isOpen()) card.hidePopover();
   }
 
-  // A resting mouse opens it; it stays while the mouse is on the term or the card.
+  /** Opens after a delay, and stays open while the mouse is on the term or the card. @param {PointerEvent} event */
   function hover(event) {
     if (event.pointerType !== "mouse") return;
     clearTimeout(timer);
     timer = setTimeout(() => {
       if (term.matches(":hover")) open();
-      else if (!card.matches(":hover") && !isHeld()) close();
+      else if (!card.matches(":hover") && !hasFocus()) close();
     }, 300);
   }
 
@@ -38,17 +39,19 @@ Lessonpress.widget("a.term", (term) => {
   term.addEventListener("pointerenter", hover);
   term.addEventListener("pointerleave", hover);
   card.addEventListener("pointerleave", hover);
-  term.addEventListener("pointerdown", () => (wasHeld = isHeld()));
+  term.addEventListener("pointerdown", () => (hadFocus = hasFocus()));
   term.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     clearTimeout(timer);
-    if (event.detail && wasHeld) return close();
+    if (event.detail && hadFocus) return close();
     open();
     card.focus({ preventScroll: true });
   });
-  card.addEventListener("toggle", (event) => event.newState === "closed" && (term.ariaExpanded = false));
-  // The card lies at the end of the text, so tabbing out of it carries on from the term.
+  card.addEventListener("toggle", (event) => {
+    if (event.newState === "closed") term.ariaExpanded = "false";
+  });
+  // The card is at the end of the document, so tabbing out of it returns the focus to the term.
   card.addEventListener("keydown", (event) => {
     const edge = event.shiftKey ? card : [...card.querySelectorAll("a")].at(-1);
     if (event.key === "Escape" || (event.key === "Tab" && event.target === edge)) close();

@@ -3,7 +3,7 @@ Lessonpress.widget(".theme-switch", (button) => {
   const page = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)");
   const isDark = () => (page.dataset.theme ? page.dataset.theme === "dark" : system.matches);
-  const show = () => button.setAttribute("aria-pressed", isDark());
+  const show = () => button.setAttribute("aria-pressed", String(isDark()));
   system.addEventListener("change", show);
   button.addEventListener("click", () => {
     page.dataset.theme = isDark() ? "light" : "dark";
@@ -11,7 +11,7 @@ Lessonpress.widget(".theme-switch", (button) => {
     try {
       localStorage.setItem("lessonpress:theme", page.dataset.theme);
     } catch {
-      // Storage is refused, so the choice lasts for this page.
+      // Storage is blocked, so the choice lasts for this page.
     }
   });
   show();
