@@ -1,6 +1,6 @@
 """Finds numbers typed into prose that a placeholder should give.
 
-Advice that cries wolf is worse than none, so a match needs enough digits to be no accident.
+To avoid false alarms, a match needs enough digits to be no accident.
 """
 
 import re
@@ -9,10 +9,10 @@ from itertools import islice
 from typing import Any
 
 from lessonpress.syntax.expressions.formats import is_number
+from lessonpress.syntax.numbers import DECIMAL
 
 _NUMBER = re.compile(
-    r"(?<![\w.,:/#^-])(?P<digits>-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.(?P<decimals>\d+))?)"
-    r"(?P<percent>\s?%)?(?![\w/]|[.,:-]\d)"
+    rf"(?<![\w.,:/#^-])(?P<digits>-?{DECIMAL})(?P<percent>\s?%)?(?![\w/]|[.,:-]\d)"
 )
 _LABELLED = re.compile(
     r"\b(lessons?|parts?|figures?|tables?|steps?|examples?|exercises?|chapters?|sections?|pages?"
@@ -44,7 +44,7 @@ class KnownNumbers:
             decimals = len(match["decimals"] or "")
             spec = f"{',' if ',' in digits else ''}.{decimals}{percent or 'f'}"
             name, value, needed = self._shown_as(spec).get(digits + percent, ("", None, 0))
-            if name and _is_telling(digits, bool(percent), value, needed):
+            if name and _is_distinctive(digits, bool(percent), value, needed):
                 is_whole = isinstance(value, int) and not decimals and not percent
                 spec = "" if isinstance(value, str) else spec[:-3] if is_whole else spec
                 yield match, f"<< {name}{spec and ':'}{spec} >>"
@@ -58,7 +58,7 @@ class KnownNumbers:
         return self._by_format[spec]
 
 
-def _is_telling(digits: str, is_percent: bool, value: Any, needed: int) -> bool:
+def _is_distinctive(digits: str, is_percent: bool, value: Any, needed: int) -> bool:
     figures = re.sub(r"\D", "", digits).lstrip("0")
     number = float(digits.replace(",", ""))
     if "." not in digits:

@@ -42,10 +42,10 @@ def expanded(command: str, caller: FrameType) -> str:
 
 
 def run_command(command: str, capture: bool = False) -> str:
-    """What it printed, if that is wanted; otherwise that goes to the cell."""
+    """With `capture`, returns its output; otherwise that goes to the cell."""
     if not (rest := _without_installs(command)):
         return ""
-    # On Windows, a `bash` on the path may be the door to another system.
+    # On Windows, `bash` may be WSL's, which runs in another system.
     shell = None if sys.platform == "win32" else shutil.which("bash")
     return _run(rest, command, shell=True, executable=shell, stdout=PIPE if capture else None)
 
@@ -66,7 +66,7 @@ def run_program(line: str, cell: str) -> None:
 
 
 def _without_installs(commands: str) -> str:
-    """Empty if nothing else is left: a script that starts no program can be cached."""
+    """Empty if only installs were there, so that no process starts and the run can be cached."""
     rest, installs = _INSTALL.subn(rf"\1 {_NOTHING} ", commands)
     if installs:
         print("A build installs nothing; list packages in requirements.txt.", file=sys.stderr)

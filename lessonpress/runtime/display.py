@@ -4,12 +4,16 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
+lazy from IPython.lib.pretty import pretty
+
 from lessonpress.cache.blobs import BlobStore
 from lessonpress.model.results import CellOutput
 from lessonpress.runtime.dataframes import frame_of
 from lessonpress.runtime.figures.storing import is_blank, store_figure
 from lessonpress.runtime.portable.figures import figure_of
 from lessonpress.runtime.reporter import Reporter
+lazy from lessonpress.runtime.figures.pictures import store_picture
+lazy from lessonpress.syntax.safe_html import NEEDS_MORE, safe_html
 
 # In order of preference.
 RICH = {
@@ -21,7 +25,7 @@ RICH = {
     "text/markdown": "_repr_markdown_",
     "text/latex": "_repr_latex_",
 }
-# Their HTML is a style sheet and a notice about trusting the notebook; their text says it all.
+# Their HTML is only a style sheet and a notice about trusting the notebook.
 BETTER_AS_TEXT = ("sklearn", "xarray")
 INTERACTIVE = ("plotly", "altair", "bokeh", "ipywidgets", "folium")
 
@@ -29,7 +33,7 @@ INTERACTIVE = ("plotly", "altair", "bokeh", "ipywidgets", "folium")
 def output_for(
     value: Any, blobs: BlobStore, reporter: Reporter, asked: bool, raw: bool = False
 ) -> CellOutput | None:
-    """`asked` tells `display(value)` from a last expression, which is often there by accident."""
+    """`asked` is true for `display(value)`, and false for a cell's last expression."""
     if raw:
         return _rich(value, {}, blobs, reporter) or CellOutput("text", value.get("text/plain", ""))
     if "matplotlib.figure" in sys.modules:
@@ -72,7 +76,7 @@ def _is_plot_handle(value: Any, depth: int = 0) -> bool:
 
 
 def _bundle(value: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The forms that the value offers, by media type, and what it says about each."""
+    """The value's representations and their metadata, both by media type."""
     bundle: dict[str, Any] = {}
     about: dict[str, Any] = {}
     if hasattr(type(value), "_repr_mimebundle_"):
@@ -90,14 +94,10 @@ def _rich(
 ) -> CellOutput | None:
     kind = next((kind for kind in RICH if bundle.get(kind)), "")
     if kind.startswith("image/"):
-        from lessonpress.runtime.figures.pictures import store_picture
-
         return CellOutput(
             "figure", figure=store_picture(kind, bundle[kind], about.get(kind) or {}, blobs)
         )
     if kind == "text/html":
-        from lessonpress.syntax.safe_html import NEEDS_MORE, safe_html
-
         if NEEDS_MORE.search(bundle[kind]):
             reporter.warn("scripts, frames and outside media in this output are left out")
         return CellOutput("html", safe_html(bundle[kind]))
@@ -111,7 +111,5 @@ def _text(value: object) -> str:
     is_container = isinstance(value, list | tuple | dict | set | frozenset)
     if callable(value) or (is_container and (len(text) > 79 or "{" in text)):
         # IPython wraps and sorts these; it is slow to import, so the rest go without it.
-        from IPython.lib.pretty import pretty
-
         return str(pretty(value))  # type: ignore[no-untyped-call]
     return text

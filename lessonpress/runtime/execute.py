@@ -1,14 +1,16 @@
-"""Runs a script or a notebook as this process's `__main__`, and gathers what it leaves."""
+"""Runs a script or a notebook as this process's `__main__`, and collects its results."""
 
 import builtins
 import inspect
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
+lazy import asyncio
 
 from msgspec.structs import replace
 
@@ -18,9 +20,15 @@ from lessonpress.model.problems import Failed
 from lessonpress.model.results import Cell, Results, Script
 from lessonpress.runtime import session
 from lessonpress.runtime.jupyter import act_like_jupyter
-from lessonpress.runtime.library_warnings import keep_warnings
 from lessonpress.runtime.outputs import Outputs
-from lessonpress.runtime.program import HOOKS, MAY_FAIL, STEP, compile_notebook, compile_script
+from lessonpress.runtime.program import (
+    MAY_FAIL,
+    SHOW,
+    START,
+    STEP,
+    compile_notebook,
+    compile_script,
+)
 from lessonpress.runtime.reporter import Reporter, summary
 from lessonpress.runtime.stdout import capture_stdout
 from lessonpress.runtime.unseeded import UnseededDraws
@@ -32,23 +40,15 @@ def execute(script: Script, root: Path, blobs: BlobStore) -> Results:
     program = (compile_notebook if is_notebook(file) else compile_script)(script.path, file)
     namespace = _become_main(file)
     with capture_stdout(blobs.root / blobs.folder) as stdout:
-        showable = {
-            index
-            for index, (_, top) in enumerate(program.cells)
-            if (is_notebook(file) or top.label) and not top.options.hidden
-        }
         reporter = Reporter(root, script.path)
-        outputs = Outputs(
-            stdout, blobs, reporter, showable, [top.options for _, top in program.cells]
-        )
+        notebook = namespace if is_notebook(file) else None
+        outputs = Outputs(stdout, blobs, reporter, [top for _, top in program.cells], notebook)
         build = session.running = session.Session(blobs, reporter, outputs)
-        hooks = {HOOKS: outputs, MAY_FAIL: _error_as_output, STEP: UnseededDraws(reporter).check}
-        vars(builtins).update(hooks)
-        keep_warnings(reporter)
-        if is_notebook(file):
-            outputs.keep_results_in(namespace)
+        vars(builtins).update({START: outputs.start_cell, SHOW: outputs.show_value})
+        vars(builtins).update({MAY_FAIL: _error_as_output, STEP: UnseededDraws(reporter).check})
+        warnings.showwarning = reporter.show_warning
         try:
-            act_like_jupyter(outputs, namespace if is_notebook(file) else {})
+            act_like_jupyter(outputs, notebook or {})
             try:
                 for piece in program.pieces:
                     _run(piece, namespace)
@@ -93,8 +93,6 @@ def _become_main(file: Path) -> dict[str, Any]:
 def _run(code: CodeType, namespace: dict[str, Any]) -> None:
     result = eval(code, namespace)
     if code.co_flags & inspect.CO_COROUTINE:
-        import asyncio
-
         asyncio.run(result)
 
 

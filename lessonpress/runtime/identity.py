@@ -1,4 +1,4 @@
-"""What makes a script the same script: its bytes, or a notebook's code cells."""
+"""The digest that identifies a script's code: its bytes, or a notebook's code cells."""
 
 from pathlib import Path
 

@@ -33,15 +33,11 @@ def act_like_jupyter(outputs: Outputs, notebook_namespace: dict[str, Any]) -> No
 
     when_imported("matplotlib", lambda _: use_style())
     when_imported("matplotlib.pyplot", adapt_pyplot)
-    when_imported("pandas", _adapt_pandas)
+    # Otherwise a printed table would depend on the width of the author's terminal.
+    when_imported("pandas", lambda pandas: pandas.set_option("display.max_columns", 20))
     when_imported("IPython.core.display_functions", adapt_ipython)
     when_imported("matplotlib_inline.backend_inline", adapt_inline)
-    # Had they been imported already, these would hold IPython's own functions.
+    # If these were imported already, they hold IPython's unpatched functions.
     for name in ("IPython.core.display", "IPython.core.magics.display", "IPython.display"):
         if name in sys.modules:
             adapt_ipython(sys.modules[name])
-
-
-def _adapt_pandas(pandas: Any) -> None:
-    # Otherwise a printed table would depend on the width of the author's terminal.
-    pandas.set_option("display.max_columns", 20)

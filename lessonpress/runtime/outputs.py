@@ -7,15 +7,19 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from typing import Any
 
+lazy from IPython.display import DisplayHandle
+
 from lessonpress.cache.blobs import BlobStore
 from lessonpress.model.problems import Mistake
-from lessonpress.model.results import CellOptions, CellOutput
+from lessonpress.model.results import CellOutput
 from lessonpress.runtime.display import output_for
+from lessonpress.runtime.figures.matplotlib_private import open_figures
 from lessonpress.runtime.figures.open_figures import OpenFigures, close
 from lessonpress.runtime.reporter import Reporter
 from lessonpress.runtime.sanitise import sanitised
 from lessonpress.runtime.stdout import CapturedStdout
 from lessonpress.runtime.watch import CELL_STARTS
+from lessonpress.syntax.cells.options import Header
 
 MOST_OUTPUTS = 1_000
 _RESULTS = ("_", "__", "___")
@@ -28,24 +32,23 @@ class Outputs:
         stdout: CapturedStdout,
         blobs: BlobStore,
         reporter: Reporter,
-        showable: set[int],
-        options: list[CellOptions],
+        headers: list[Header],
+        notebook: dict[str, Any] | None,
     ) -> None:
         self.stdout, self.blobs, self.reporter = stdout, blobs, reporter
-        self.showable = showable  # no page can show the other cells, so nothing is drawn for them
+        # No page can show the other cells, so nothing is drawn for them.
+        self.showable = {
+            n for n, top in enumerate(headers) if (notebook or top.label) and not top.options.hidden
+        }
         self.cell = -1
-        self._options = options
+        self._headers = headers
         self._cells: dict[int, list[CellOutput]] = defaultdict(list)
         self._figures = OpenFigures()
         self._holding = False
-        self._ids: dict[int, str] = {}  # what the cell can update, by its position
+        self._ids: dict[int, str] = {}  # display ids, by the output's position in the cell
         self._numbers = count(1)
-        self._namespace: dict[str, Any] | None = None
+        self._namespace = notebook  # its globals; None for a script
         self._results: dict[str, object] = {}
-
-    def keep_results_in(self, namespace: dict[str, Any]) -> None:
-        """A notebook has its last three results as `_`, `__` and `___`."""
-        self._namespace = namespace
 
     def of_cell(self, index: int) -> tuple[CellOutput, ...]:
         tidied = (sanitised(output, self.blobs.root) for output in self._cells[index])
@@ -57,7 +60,7 @@ class Outputs:
             self.cell = index
             self._ids.clear()
             sys.audit(CELL_STARTS, index + 1)
-            self._figures.start_cell(self._options[index])
+            self._figures.start_cell(self._headers[index].options)
 
     def finish_cell(self) -> None:
         """Like Jupyter, show the figures that the cell drew on and left open, and close them."""
@@ -68,11 +71,11 @@ class Outputs:
         if is_showable or is_notebook:  # a script's other cells are plain Python
             close(self._figures.own())
 
-    def show_figures(self, *_: object, **__: object) -> None:
+    def show_figures(self) -> None:
         """`plt.show()`. Figures that earlier cells left show only if this one has drawn none."""
         if not self._holding:
-            self.display(*self._figures.own() or self._figures.all())
-            close(self._figures.all())
+            self.display(*self._figures.own() or open_figures())
+            close(open_figures())
 
     def show_value(self, value: object) -> None:
         """A cell's last expression."""
@@ -108,8 +111,7 @@ class Outputs:
                 self._add(output, name)
         if not name:
             return None
-        from IPython.display import DisplayHandle  # its methods come back here
-
+        # Its methods call this one, which `act_like_jupyter` has patched into IPython.
         return DisplayHandle(name)  # type: ignore[no-untyped-call]
 
     def clear(self, wait: bool = False) -> None:
@@ -140,12 +142,13 @@ class Outputs:
             self._cells[self.cell].append(CellOutput("text", text))
 
     def _pop_text(self) -> str:
-        """The text that the cell ends with, for more to join, unless it may yet be updated."""
+        """Remove and return the cell's last output, if it is text with no display id."""
         outputs = self._cells[self.cell]
         is_fixed = len(outputs) - 1 not in self._ids
         return outputs.pop().text if outputs and outputs[-1].kind == "text" and is_fixed else ""
 
     def _remember(self, value: object) -> None:
+        """A notebook has its last three results as `_`, `__` and `___`."""
         if (names := self._namespace) is None:
             return
         # As in IPython, once the author has given one of them a value, all are left alone.

@@ -29,10 +29,12 @@ from lessonpress.syntax.conflicts import refuse_conflicts
 from lessonpress.syntax.privacy import ineffective_in_code
 from lessonpress.syntax.python.parsing import decode, first_line, parse, split_script, unreadable
 
-HOOKS = "__lessonpress__"  # a builtin, so that the script's own namespace holds nothing of ours
-MAY_FAIL = "__lessonpress_may_fail__"  # another, which a cell that may fail runs under
-STEP = "__lessonpress_step__"  # and one that is called after each statement at the top level
-# These return what they were given, which is no output.
+# The added calls go to builtins, so that the script's own namespace holds nothing of ours.
+START = "__lessonpress_start__"  # given each cell's index
+SHOW = "__lessonpress_show__"  # given a cell's last expression
+STEP = "__lessonpress_step__"  # called after each statement at the top level
+MAY_FAIL = "__lessonpress_may_fail__"  # the context manager around a cell that may fail
+# These return their argument, which should not show as the cell's output.
 QUIET = {"record", "record_tree", "xlim", "ylim", "axis", "set_xlim", "set_ylim", "set_zlim"}
 FUTURE_FLAGS = __future__.annotations.compiler_flag
 
@@ -47,27 +49,25 @@ def compile_script(path: str, file: Path) -> Program:
     text = decode(path, file.read_bytes())
     refuse_conflicts(path, text)
     module = parse(text, path)
-    cells = split_script(text, module)
-    headers = _checked_headers(path, [(0, cell) for cell in cells])
+    headed = _with_headers(path, [(0, cell) for cell in split_script(text, module)])
     # A docstring and `from __future__` lines must stay first.
     keep = int(ast.get_docstring(module) is not None)
     while keep < len(module.body) and _is_future(module.body[keep]):
         keep += 1
-    headed = list(zip(cells, headers, strict=True))
     module.body[keep:] = _with_hooks(module.body[keep:], headed, text.split("\n"), path)
     return Program(headed, [_compile(module, str(file), path)])
 
 
 def compile_notebook(path: str, file: Path) -> Program:
     cells = list(numbered_code(notebook_cells(path, file.read_bytes())))
-    headers = _checked_headers(path, cells)
+    headed = _with_headers(path, cells)
     pieces: list[CodeType] = []
     problems: list[Problem] = []
     flags = 0
     for index, (number, cell) in enumerate(cells):
         try:
             refuse_conflicts(path, cell.source, number)
-            if not (options := headers[index].options).skipped:
+            if not (options := headed[index][1].options).skipped:
                 code = _compile_cell(path, number, index, cell, options, flags)
                 flags |= code.co_flags & FUTURE_FLAGS
                 pieces.append(code)
@@ -75,15 +75,14 @@ def compile_notebook(path: str, file: Path) -> Program:
             problems += failure.problems
     if problems:
         raise Failed(*problems)
-    headed = [(cell, top) for (_, cell), top in zip(cells, headers, strict=True)]
     return Program(headed, pieces, layout(cells))
 
 
-def _checked_headers(path: str, cells: list[tuple[int, CodeCell]]) -> list[Header]:
-    headers = [cell.header for _, cell in cells]
+def _with_headers(path: str, cells: list[tuple[int, CodeCell]]) -> list[tuple[CodeCell, Header]]:
+    headed = [(cell, cell.header) for _, cell in cells]
     problems = []
     labels = set()
-    for (number, cell), found in zip(cells, headers, strict=True):
+    for (number, _), (cell, found) in zip(cells, headed, strict=True):
         for index, message, hint in (*found.problems, *ineffective_in_code(cell.source)):
             # A script's tags are on the line above the cell.
             problems.append(Problem(path, max(cell.line + index, 1), message, hint, cell=number))
@@ -94,7 +93,7 @@ def _checked_headers(path: str, cells: list[tuple[int, CodeCell]]) -> list[Heade
         labels.add(found.label)
     if problems:
         raise Failed(*problems)
-    return headers
+    return headed
 
 
 def _compile_cell(
@@ -151,14 +150,14 @@ def _with_hooks(
 
 
 def _as_cell(index: int, body: list[ast.stmt], options: CellOptions) -> list[ast.stmt]:
-    start = _hook("start_cell", ast.Constant(index), body[0])
+    start = _hook(START, body[0], ast.copy_location(ast.Constant(index), body[0]))
     if options.skipped:
         return [start]
     body = _with_steps(body)
     if not options.may_fail:
         return [start, *body]
-    guard = ast.withitem(ast.Call(ast.Name(MAY_FAIL, ast.Load()), [], []))
-    return [start, ast.fix_missing_locations(ast.copy_location(ast.With([guard], body), body[0]))]
+    guard = ast.withitem(_hook(MAY_FAIL, body[0]).value)
+    return [start, ast.copy_location(ast.With([guard], body), body[0])]
 
 
 def _with_steps(body: list[ast.stmt]) -> list[ast.stmt]:
@@ -166,8 +165,7 @@ def _with_steps(body: list[ast.stmt]) -> list[ast.stmt]:
     for statement in body:
         if isinstance(statement, ast.If | ast.With):
             statement.body = _with_steps(statement.body)
-        step = ast.copy_location(ast.Expr(ast.Call(ast.Name(STEP, ast.Load()), [], [])), statement)
-        stepped += [statement, ast.fix_missing_locations(step)]
+        stepped += [statement, _hook(STEP, statement)]
     return stepped
 
 
@@ -179,19 +177,12 @@ def _shown(statement: ast.stmt, lines: list[str]) -> ast.stmt:
             if name in QUIET and (args or keywords):
                 return statement
     last_line = lines[min(statement.end_lineno or 1, len(lines)) - 1]
-    if re.search(
-        rb"^\s*;|;\s*$", last_line.encode()[statement.end_col_offset :].partition(b"#")[0]
-    ):
+    rest = last_line.encode()[statement.end_col_offset :].partition(b"#")[0]
+    if re.search(rb"^\s*;|;\s*$", rest):  # as in Jupyter, a semicolon hides the value
         return statement
-    return _hook("show_value", statement.value, statement)
+    return _hook(SHOW, statement, statement.value)
 
 
-def _hook(name: str, argument: ast.expr, at: ast.stmt) -> ast.stmt:
-    method = ast.Attribute(ast.Name(HOOKS, ast.Load()), name, ast.Load())
-    call = ast.Call(method, [argument], [])
-    statement = ast.Expr(call)
-    for node in (statement, call, method, method.value):
-        ast.copy_location(node, at)
-    if not hasattr(argument, "lineno"):
-        ast.copy_location(argument, at)
-    return statement
+def _hook(name: str, at: ast.stmt, *arguments: ast.expr) -> ast.Expr:
+    call = ast.Call(ast.copy_location(ast.Name(name), at), [*arguments])
+    return ast.copy_location(ast.Expr(ast.copy_location(call, at)), at)

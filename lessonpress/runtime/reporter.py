@@ -1,10 +1,14 @@
-"""Tells the author's frames from those of libraries, and turns an exception into a problem."""
+"""Turns a script's exceptions and warnings into problems at the author's own lines."""
 
+import os
 import re
 import sys
 import traceback
+import warnings
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from lessonpress.model.problems import Mistake, Problem
 from lessonpress.runtime.portable import mistakes
@@ -13,22 +17,20 @@ PACKAGE = Path(__file__).parent.parent
 NOTEBOOK_CELL = re.compile(r"(.*\.ipynb):cell (\d+)")
 MOST_FRAMES = 12
 MOST_WARNINGS = 20
+# Warnings about the code's future or its speed cannot mean a wrong result, so they are not stored.
+_HARMLESS = re.compile("Deprecat|Future|Experimental|Syntax|Import|Resource|Performance|Efficiency")
 
 
 class Reporter:
     def __init__(self, root: Path, script: str) -> None:
         self.root, self.script = root, script
-        self._known: dict[str, tuple[str, int] | None] = {}
+        self.author_file = cache(self._author_file)
+        self._process, self._print_warning = os.getpid(), warnings.showwarning
         self.warnings: dict[Problem, None] = {}
         self.advice: dict[Problem, None] = {}
 
-    def author_file(self, filename: str) -> tuple[str, int] | None:
+    def _author_file(self, filename: str) -> tuple[str, int] | None:
         """The path in the project and the notebook cell, if this code is the author's."""
-        if filename not in self._known:
-            self._known[filename] = self._locate(filename)
-        return self._known[filename]
-
-    def _locate(self, filename: str) -> tuple[str, int] | None:
         if cell := NOTEBOOK_CELL.fullmatch(filename):
             return cell[1], int(cell[2])
         file = Path(filename)
@@ -43,12 +45,22 @@ class Reporter:
         return self._nearest(((f.f_code.co_filename, line) for f, line in frames), message, hint)
 
     def warn(self, message: str, hint: str = "") -> None:
-        """Say something to the author, and not to the page, in this build and every later one."""
+        """Store a warning with the run, so that builds from the cache repeat it."""
         self._keep(self.warnings, message, hint)
 
     def advise(self, message: str, hint: str) -> None:
         """The same, for `lessonpress check` alone."""
         self._keep(self.advice, message, hint)
+
+    def show_warning(self, message: Warning | str, category: type, *rest: Any, **more: Any) -> None:
+        """Replaces `warnings.showwarning`."""
+        kinds = " ".join(kind.__name__ for kind in category.__mro__)
+        if os.getpid() != self._process or _HARMLESS.search(kinds):
+            self._print_warning(message, category, *rest, **more)
+        else:
+            words = " ".join(str(message).strip().partition("\n\n")[0].split())
+            hint = "mend its cause, or filter it out with warnings.filterwarnings"
+            self.warn(f"{category.__name__}: {words[:400]}", hint)
 
     def _keep(self, kept: dict[Problem, None], message: str, hint: str) -> None:
         if len(kept) < MOST_WARNINGS:

@@ -1,4 +1,4 @@
-"""Takes out of an output what belongs to the author's machine and not to the lesson."""
+"""Cleans a cell's output for publishing: local paths, addresses, escape codes and length."""
 
 import re
 import sys
@@ -29,9 +29,8 @@ def sanitised(output: CellOutput, root: Path) -> CellOutput:
 
 def _as_on_screen(text: str) -> str:
     """A progress line that rewrites itself leaves only its last state."""
-    text = (
-        re.sub("[^\n\b]?\b+", "", ESCAPES.sub("", text)) if "\b" in text else ESCAPES.sub("", text)
-    )
+    text = ESCAPES.sub("", text)
+    text = re.sub("[^\n\b]?\b+", "", text) if "\b" in text else text
     lines = (line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n"))
     return "\n".join(lines).strip("\n")
 

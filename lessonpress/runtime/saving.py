@@ -78,7 +78,7 @@ def _figure_from(plot: Any, size: tuple[float, float] | None) -> Figure:
         ours.subplots_adjust(left=0.09, right=0.985, bottom=0.13, top=0.97)
         ax = ours.add_subplot()
         for axis in (ax.xaxis, ax.yaxis):
-            # Calmer than matplotlib's nine steps; and ticks are most of a figure's drawing time.
+            # Fewer than matplotlib's nine: less clutter, and ticks take most of the drawing time.
             locator: Any = axis.get_major_locator()
             locator.set_params(nbins=max(min(axis.get_tick_space(), _MOST_STEPS), 1))
         returned = figure_of(plot(ax))

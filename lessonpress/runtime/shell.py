@@ -11,6 +11,11 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+lazy from IPython.core.interactiveshell import InteractiveShell
+lazy from IPython.core.profiledir import ProfileDir
+lazy from IPython.utils.text import SList
+lazy from traitlets.config import Config
+
 from lessonpress.cache.blobs import CACHE
 from lessonpress.model.paths import is_notebook
 from lessonpress.model.problems import Mistake, nearest
@@ -22,7 +27,7 @@ from lessonpress.syntax.python import TIMERS
 IGNORED = {"matplotlib", "config", "autoreload", "aimport", "autosave", "xmode", "pdb", "colors"}
 IGNORED |= {"pinfo", "pinfo2", "psearch", "gui", "tensorflow_version", "pprint", "automagic"}
 EDITOR_EXTENSIONS = {"autoreload", "lab_black", "nb_black", "jupyter_black", "google"}
-# These wait for someone, or need a browser.
+# These need a person or a browser.
 NOT_RUN = {"debug", "edit", "javascript", "js", "load", "tensorboard"}
 NOT_RUN |= {"precision"}  # it sets up IPython's display, which pages do not go through
 # Other spellings of `!name …`.
@@ -33,6 +38,7 @@ PROGRAMS = {"bash": "bash", "sh": "sh", "shell": "bash", "cmd": "cmd", "script":
 # IPython's own code runs these, and those of any extension that the notebook loads.
 DELEGATED = {"writefile", "file", "cd", "pwd", "env", "set_env", "who", "whos", "who_ls", "xdel"}
 DELEGATED |= {"html", "HTML", "markdown", "latex", "svg", "SVG", "load_ext", "reload_ext"}
+_KNOWN = {*IGNORED, *NOT_RUN, *DELEGATED, *COMMANDS, *PROGRAMS, *TIMERS, "capture", "run"}
 
 
 class Shell:
@@ -104,25 +110,14 @@ class Shell:
         elif name in DELEGATED | self._added:
             return True
         elif name not in IGNORED:
-            known = {
-                *IGNORED,
-                *NOT_RUN,
-                *DELEGATED,
-                *COMMANDS,
-                *PROGRAMS,
-                *TIMERS,
-                "capture",
-                "run",
-            }
-            hint = "remove it, or load its extension with %load_ext"
             if name in TIMERS and not written.startswith("%%"):
                 hint = "a timing differs on every build, so it cannot be kept; give it its own line"
-            elif name in known:
+            elif name in _KNOWN:
                 hint = "it must be the first line of a notebook's cell"
+            else:
+                hint = nearest(name, _KNOWN, "remove it, or load its extension with %load_ext")
             message = f"{written.split()[0]} is not a magic that a build can run"
-            raise Mistake(
-                message, nearest(name, known - {name}, hint) if name not in known else hint
-            )
+            raise Mistake(message, hint)
         return False
 
     def _run(self, line: str) -> None:
@@ -145,10 +140,6 @@ class Shell:
 
     @cached_property
     def _ipython(self) -> Any:
-        from IPython.core.interactiveshell import InteractiveShell
-        from IPython.core.profiledir import ProfileDir
-        from traitlets.config import Config
-
         # Its profile goes in the cache, so that the author's own is neither read nor written.
         blobs = session.running.blobs if session.running else None
         folder = str(blobs.root / CACHE / "ipython") if blobs else None
@@ -161,6 +152,4 @@ class Shell:
 
 
 def _captured(command: str) -> list[str]:
-    from IPython.utils.text import SList
-
     return SList(run_command(command, capture=True).splitlines())

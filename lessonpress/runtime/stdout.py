@@ -1,4 +1,4 @@
-"""Catches standard output, that of child processes and native code included."""
+"""Captures standard output, including that of child processes and native code."""
 
 import io
 import os

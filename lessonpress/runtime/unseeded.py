@@ -1,6 +1,6 @@
 """Finds the lines that draw random numbers without a seed of the author's.
 
-Reading the code cannot tell: `df.sample()` and any model with no `random_state` draw too.
+This is done at run time, since `df.sample()` and any model with no `random_state` draw too.
 """
 
 import linecache
@@ -17,14 +17,14 @@ from lessonpress.runtime.reporter import Reporter
 
 _MESSAGE = "this draws random numbers with no seed, so a reader who copies it gets others"
 _HINT = "give it one, as in random_state=0, default_rng(0) or random.seed(0)"
-# It asks for entropy, and then throws that away for the seed that it was given.
+# `RandomState(seed)` asks for entropy too, and then discards it.
 _SEEDED_ANYWAY = re.compile(r"\bRandomState\((?!\))")
 
 
 class UnseededDraws:
     def __init__(self, reporter: Reporter) -> None:
         self._reporter = reporter
-        # The shared generators that the author has yet to seed: how to look, and what was seen.
+        # Global generators that the author has not seeded: a state getter, and the last state.
         self._watched: dict[Callable[[], object], object] = {}
         seeding.seed_everything()
         seeding.listeners.append(self._made_generator)
@@ -32,22 +32,22 @@ class UnseededDraws:
         when_imported("numpy.random", lambda numpy: self._watch(numpy, lambda: _state(numpy)))
 
     def check(self) -> None:
-        """Put down to the running statement whatever was drawn since the last call."""
-        for look, before in list(self._watched.items()):
-            if (now := look()) != before:
-                self._watched[look] = now
+        """Report the current statement if an unseeded generator has advanced."""
+        for get_state, before in list(self._watched.items()):
+            if (now := get_state()) != before:
+                self._watched[get_state] = now
                 self._reporter.advise(_MESSAGE, _HINT)
 
-    def _watch(self, library: Any, look: Callable[[], object]) -> None:
+    def _watch(self, library: Any, get_state: Callable[[], object]) -> None:
         original = library.seed
 
         @wraps(original)
         def seed(*arguments: Any, **options: Any) -> None:
             self.check()
-            self._watched.pop(look, None)
+            self._watched.pop(get_state, None)
             original(*arguments, **options)
 
-        library.seed, self._watched[look] = seed, look()
+        library.seed, self._watched[get_state] = seed, get_state()
 
     def _made_generator(self, caller: FrameType) -> None:
         file = caller.f_code.co_filename

@@ -1,4 +1,4 @@
-"""Draws a throwaway figure, so that forked scripts inherit matplotlib's imports and caches."""
+"""Draws one figure in the fork server, so that scripts inherit matplotlib's imports and caches."""
 
 from functools import cache
 

@@ -1,4 +1,4 @@
-"""What an author types to keep something private. Where it has no effect, it must be an error."""
+"""Finds marks that are meant to keep something private, so that ineffective ones can be refused."""
 
 import re
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ def open_solution(name: str) -> Mistake:
 
 
 def ineffective_in_code(source: str) -> Iterator[CellProblem]:
-    """Each comment that is meant to protect a cell."""
+    """Each comment that looks like `::: pro` or `access: pro`, which does nothing in code."""
     is_markdown = source.lstrip().startswith("%%markdown")
     for index, line in enumerate(source.split("\n")):
         if is_markdown or line.lstrip().startswith("#"):

@@ -26,10 +26,10 @@ def safe_html(html: str) -> str:
         tags=(TAGS | {"tfoot"}) - {"img"},
         clean_content_tags={"script", "style", "iframe", "svg", "video", "audio"},
         attributes=ATTRIBUTES,
-        attribute_filter=_outside_links_only,
+        attribute_filter=_absolute_links_only,
     ).strip()
 
 
-def _outside_links_only(tag: str, attribute: str, value: str) -> str | None:
+def _absolute_links_only(tag: str, attribute: str, value: str) -> str | None:
     # A relative link would point at the author's disk.
     return value if attribute != "href" or value.startswith(("https://", "http://")) else None

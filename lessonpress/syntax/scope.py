@@ -22,6 +22,7 @@ from lessonpress.syntax.expressions.rounding import rounding_advice
 from lessonpress.syntax.expressions.syntax import names_in, read_placeholder
 from lessonpress.syntax.markup.mathml import typeset
 from lessonpress.syntax.markup.placeholders import split
+from lessonpress.syntax.numbers import NUMBER_TEXT
 
 Resolver = Callable[[Node, "Scope"], Node]
 
@@ -29,7 +30,6 @@ Resolver = Callable[[Node, "Scope"], Node]
 _CODE_ATTRIBUTE = re.compile(
     r"on\w+|style|srcdoc|srcset|(form)?action|\w+:href|data|ping|content|to|from|values"
 )
-_NUMBER = re.compile(r"[-+]?[\d.,]+%?")
 
 
 class NotRun(Exception):
@@ -159,7 +159,7 @@ class Scope:
         if not _CODE_ATTRIBUTE.fullmatch(name):
             return self.text(text, line)
         pieces = [self._fill(piece) for piece in split(text, line)]
-        if any(piece.kind == "value" and not _NUMBER.fullmatch(piece.text) for piece in pieces):
+        if any(piece.kind == "value" and not NUMBER_TEXT.fullmatch(piece.text) for piece in pieces):
             message = f'a browser reads "{name}" as code or an address, so it takes only numbers'
             raise Mistake(message, "put text in a data- attribute, or an address in href")
         return "".join(piece.text for piece in pieces)

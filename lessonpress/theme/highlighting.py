@@ -3,7 +3,7 @@
 from functools import cache
 from html import escape
 
-from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, _TokenType
+from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String
 lazy from pygments.lexer import Lexer
 lazy from pygments.lexers import get_lexer_by_name
 lazy from pygments.util import ClassNotFound
@@ -11,7 +11,7 @@ lazy from pygments.util import ClassNotFound
 from lessonpress.cache.functions import disk_cached
 
 # A few calm colours. Pygments' own formatter marks up every token, which triples a listing's size.
-_CLASSES = {
+_CLASSES: dict[tuple[str, ...], str] = {
     Comment: "c",
     Generic.Deleted: "gd",
     Generic.Inserted: "gi",
@@ -51,8 +51,9 @@ def _highlighted(code: str, language: str) -> str:
 
 
 @cache
-def _class(token: _TokenType) -> str:
-    return _CLASSES.get(token) or (_class(token.parent) if token.parent else "")
+def _class(token: tuple[str, ...]) -> str:
+    """A token type is a tuple of names, such as ("Name", "Builtin"), from the most general."""
+    return _CLASSES.get(token) or (_class(token[:-1]) if token else "")
 
 
 @cache

@@ -120,7 +120,7 @@ def press(body, records=None, cells=(), front="title: One", notebook=False, root
         parsed = parse(project, memo, drafts=False)
         resolved = resolve(parsed, runs, memo)
         code = download_code(resolved, project.scripts, 0, memo)
-        rendered = render(cut(resolved, "public", memo), code, (), True, memo)
+        rendered = render(cut(resolved, code, "public", memo), (), True, memo)
         unsound = check(resolved, rendered, memo)
     except Failed as failed:  # past a limit
         return Pressed(list(failed.problems), {}, {})

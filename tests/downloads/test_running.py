@@ -5,11 +5,14 @@ import re
 import shutil
 import sqlite3
 from copy import deepcopy
+from pathlib import Path
 
 import nbformat
 import pytest
 from nbclient.exceptions import CellExecutionError
 from support.downloads import carried, downloaded, run, sources
+
+from lessonpress.runtime import portable
 
 SCRIPT = """
 # %%
@@ -99,6 +102,29 @@ def test_it_gives_the_numbers_on_the_page(project, tmp_path):
     assert sum("image/png" in output.get("data", ()) for output in outputs) == 1
     assert {output.output_type for output in outputs} == {"stream", "display_data"}
     assert len(list((tmp_path / "empty").rglob("*-files-*"))) == 1
+
+
+@pytest.mark.parametrize("installed", [False, True], ids=["alone", "beside Lessonpress"])
+def test_the_engines_own_files_run_in_it_and_in_its_workers(project, tmp_path, installed):
+    helper = "import random\nfrom lessonpress import record\ndef draw(n): return random.random()"
+    project.write("lessons_compute/helper.py", helper)
+    script = """
+        import multiprocessing
+        from helper import draw
+        if __name__ == "__main__":
+            with multiprocessing.get_context("spawn").Pool(2) as pool:
+                record("drawn", str(pool.map(draw, range(2))))
+    """
+    project.lesson("<< drawn >>", script, front="title: One\ndownload: true\nshare: [helper.py]")
+    project.build()
+    notebook = downloaded(project)
+    for file in Path(portable.__file__).parent.glob("*.py"):
+        assert carried(notebook)[f"stand_ins/{file.name}"] == file.read_bytes()
+    mistake = "try: record('f', len)\nexcept Exception as error: print(error)"
+    notebook.cells.append(nbformat.v4.new_code_cell(mistake))
+    printed = run(notebook, tmp_path / "empty", installed)
+    assert f"drawn = '{project.text()}'" in printed
+    assert "cannot be recorded\ncall it, with ()" in printed
 
 
 def test_that_kernel_really_has_no_lessonpress(tmp_path):

@@ -110,6 +110,7 @@ def test_a_paid_lessons_script_is_no_helper(project):
         ("**/*.py", "a.py", "a.pyc"),
         ("data/**", "data/x/a.csv", "a.csv"),
         ("*", "a.csv", "data/a.csv"),
+        ("data[!_]*", "data1.csv", "data/a.csv"),
     ],
 )
 def test_patterns(pattern, fits, misses):

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from lessonpress.runtime.watch.stamps import recorder_files
+
 PACKAGE = Path(__file__).parents[2] / "lessonpress"
 FILES = {
     ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): file
@@ -61,3 +63,11 @@ def test_what_downloads_carry_needs_nothing_else_of_ours():
             elif isinstance(node, ast.Import | ast.ImportFrom):
                 source = getattr(node, "module", node.names[0].name).partition(".")[0]
                 assert source not in ("lessonpress", "msgspec"), f"{file}:{node.lineno}"
+
+
+def test_a_change_to_any_syntax_that_scripts_use_reruns_them(imports):
+    used = {module for module in FILES if module.startswith("lessonpress.runtime.")}
+    while more := {name for module, name in imports if module in used and name in FILES} - used:
+        used |= more
+    files = {FILES[module].relative_to(PACKAGE).as_posix() for module in used}
+    assert {file for file in files if file.startswith("syntax/")} <= set(recorder_files())

@@ -56,7 +56,7 @@ launch_new_instance()
 """
 
 
-def run(notebook, folder, **environment):
+def run(notebook, folder, installed=False, **environment):
     """Runs every cell in a new, empty folder, and returns all that was printed."""
     folder.mkdir()
     libraries = [sysconfig.get_path("purelib"), sysconfig.get_path("platlib")]
@@ -64,6 +64,9 @@ def run(notebook, folder, **environment):
     client.km = client.create_kernel_manager()
     start = _KERNEL.format(libraries=libraries)
     client.km.kernel_spec.argv = [sys.executable, "-S", "-c", start, "-f", "{connection_file}"]
+    if installed:  # the kernel has a Lessonpress of its own, and has imported it
+        start = "import lessonpress.runtime.portable.seeding\n" + start.partition("Absent())")[2]
+        client.km.kernel_spec.argv[1:4] = ["-c", start]
     inherited = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "MPLBACKEND")}
     client.execute(env={**inherited, "IPYTHONDIR": str(folder.parent / "ipython"), **environment})
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]

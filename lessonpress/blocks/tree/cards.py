@@ -14,6 +14,7 @@ from lessonpress.blocks.tree.layout import Layout
 from lessonpress.blocks.tree.nodes import Branch, Path, Tree
 from lessonpress.blocks.tree.palette import Palette
 from lessonpress.blocks.tree.steps import Say, Story
+from lessonpress.syntax.numbers import DIGITS
 
 _STRETCHED = 'preserveAspectRatio="none" aria-hidden="true"'
 _CURVES = {"yes": "M100 0V2C100 52 0 12 0 70V100", "no": "M0 0V2C0 52 100 12 100 70V100"}
@@ -39,7 +40,7 @@ class Cards:
     def _node(self, path: Path, shown: bool) -> None:
         node, forks = self.tree.nodes[path], self.layout.forks_from
         children, folded = self.tree.children(path), path in self.layout.folded
-        # What is folded away comes and goes with the node that holds it.
+        # A folded-away node appears at the same step as its visible ancestor.
         state, attributes = self.story.state(path) if shown else ("", "")
         classes = ["tree-node", *(f"tree-{answer}" for answer in path[-1:])]
         if children and shown and not folded and len(path) < len(forks):
@@ -60,7 +61,7 @@ class Cards:
         self._parts.append("</li>")
 
     def _curve(self, path: Path) -> str:
-        """An edge is as thick as its share of the rows, and tinted by what they are taken for."""
+        """An edge's thickness is its share of the rows, and its colour is their prediction."""
         node, total = self.tree.nodes[path], self.tree.root.n
         thickness = 1.5 + _THICKEST * node.n / total if total else 2
         tone = f" tree-tinted {self.palette.of(node)}" if node.predicts else ""
@@ -109,7 +110,7 @@ class Cards:
 
 def _amounts(tree: Tree) -> re.Pattern[str]:
     """Finds a date, or a number with the nearest word of its unit, to keep on one line."""
-    number, patterns = r"-?\d[\d,.]*", [r"\d{4}-\d\d-\d\d"]
+    number, patterns = f"-?{DIGITS}", [r"\d{4}-\d\d-\d\d"]
     units = {feature.unit for feature in tree.model.features} if tree.model else set()
     if tree.model and tree.model.target:
         units.add(tree.model.target.unit)

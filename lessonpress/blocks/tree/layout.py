@@ -54,7 +54,7 @@ def lay_out(tree: Tree, named: Sequence[Sequence[str]]) -> Layout:
 
 
 def _least_width(node: Branch) -> float:
-    """Enough that its words are not broken, nor a long text squeezed into a tower."""
+    """Wide enough for its longest word, and for its text to take about four lines."""
     letters = max([len(node.title) / 4, *map(len, node.title.split())])
     return max(LEAF if node.q is None else QUESTION, 1 + LETTER * min(letters, 24))
 

@@ -37,7 +37,7 @@ def longest_side(box: Box) -> float:
 
 
 def check_size(box: Box) -> None:
-    """A picture that took in so distant a mark would show the plot as a speck."""
+    """Refuse a mark so distant that the cropped picture would show the plot as a speck."""
     if longest_side(box) > MOST_INCHES * 72:
         raise Mistake(
             f"something is drawn so far outside this figure that it spans {MOST_INCHES} inches",

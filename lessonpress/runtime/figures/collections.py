@@ -19,7 +19,7 @@ from lessonpress.runtime.figures.svg import NOWHERE, drawn_points, outline
 from lessonpress.runtime.figures.visibility import along, faintest, inside
 
 MOST_MEMBERS = 1_200  # each is styled on its own
-CHECKED = 8  # members that stand for the rest, besides the faintest
+CHECKED = 8  # members sampled for visibility, besides the faintest
 DENSE = 10_000  # so many markers overlap that their rims would hide their faces
 
 

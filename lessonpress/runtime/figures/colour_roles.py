@@ -1,4 +1,4 @@
-"""Looks a figure over for what its colours mean: which are paper, which data, and which a key."""
+"""Finds what a figure's colours are used for: background, mapped data or legend."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from lessonpress.runtime.figures.artists import all_axes
 from lessonpress.runtime.figures.colours import GREY, RGB, code, inverted, luminance, on_dark_paper
+from lessonpress.runtime.figures.matplotlib_private import colour_bar
 from lessonpress.runtime.figures.recolouring import MOST_COLOURS, NOTHING, attributes
 
 
@@ -32,21 +33,21 @@ def paper(figure: Figure) -> list[str]:
 
 
 def needs_light_paper(figure: Figure) -> bool:
-    """A colour map is the same in both themes. A key and its marks must change alike, or not."""
+    """Whether recolouring would make marks disagree with their colour bar or legend."""
     if figure.patch.get_visible() and not _is_pale(figure.get_facecolor()):
         return True  # the colours were chosen for a background of the figure's own
     everything = all_axes(figure.axes)
-    plots = [ax for ax in everything if not hasattr(ax, "_colorbar")]
+    plots = [ax for ax in everything if not colour_bar(ax)]
     mapped = [one for ax in plots for one in ax.collections if one.get_array() is not None]
     if not mapped and not any(ax.images for ax in plots) and not figure.images:
         return len(plots) < len(everything)  # the bar's colours were given to the marks by hand
     # Lines and the rims of markers are lightened, and would then match nothing on the bar.
-    maps = [ax._colorbar.cmap.name for ax in everything if hasattr(ax, "_colorbar")]
+    maps = [bar.cmap.name for ax in everything if (bar := colour_bar(ax))]
     lines = [one for one in mapped if one.cmap.name in maps and _has_mapped_lines(one)]
     if any(on_dark_paper(colour) != colour for one in lines for colour in _mapped_colours(one)):
         return True
-    # Black and white would change places.
-    return any(np.ptp(colour) < GREY for colour in _legend_colours(figure))
+    # A legend's black and white would swap, and the mapped marks' would not.
+    return any(np.ptp(colour) < GREY for colour in legend_colours(figure))
 
 
 def _has_mapped_lines(collection: Any) -> bool:
@@ -54,11 +55,7 @@ def _has_mapped_lines(collection: Any) -> bool:
     return not len(face) or (are_markers and np.array_equal(face, collection.get_edgecolor()))
 
 
-def legend_colours(figure: Figure) -> set[str]:
-    return set(map(code, _legend_colours(figure)))
-
-
-def _legend_colours(figure: Figure) -> list[RGB]:
+def legend_colours(figure: Figure) -> list[RGB]:
     legends = [*figure.legends, *(ax.get_legend() for ax in all_axes(figure.axes))]
     handles = [handle for legend in legends if legend for handle in legend.legend_handles]
     getters = (getattr(h, "get_facecolor", None) or getattr(h, "get_color", list) for h in handles)

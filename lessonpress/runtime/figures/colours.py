@@ -1,4 +1,4 @@
-"""The figure palette, and what each colour becomes on dark paper."""
+"""The palette of figures and trees, and what each colour becomes in the dark theme."""
 
 import colorsys
 from functools import lru_cache
@@ -9,7 +9,7 @@ RGBA = tuple[float, float, float, float]
 Colours = tuple[RGBA, RGBA]  # face and edge
 Backdrop = tuple[RGB, RGB]  # what lies under a mark, in each theme
 
-# Each pair is a colour on light paper and on dark; they match the theme's CSS variables.
+# Pairs of a light and a dark colour. A test compares PAPER, INK, MUTED and SERIES with the CSS.
 PAPER = "#fdfcf9", "#17181c"
 INK = "#22232a", "#e6e4df"
 MUTED = "#5d5f68", "#a5a6ad"

@@ -45,7 +45,7 @@ def for_the_page(figure: Figure, has_paper: bool) -> Iterator[None]:
 
 
 def _shrink(figure: Figure) -> float:
-    """The page scales a wide figure down, text and all. A simple one is drawn smaller instead."""
+    """A scale below 1 for a simple, wide figure, whose text the page would otherwise shrink."""
     legible = figure.get_figwidth() * LEGIBLE_POINTS / COLUMN_INCHES
     if len(figure.axes) != 1 or legible <= matplotlib.rcParams["font.size"]:
         return 1
@@ -83,7 +83,7 @@ def _is_placed_by_hand(figure: Figure) -> bool:
 
 
 def _is_crowded(figure: Figure) -> bool:
-    """Several panels that nobody has spaced: only these need the cost of a layout pass."""
+    """Whether it has several panels with default spacing. Only those get a slow layout pass."""
     specs = [ax.get_subplotspec() for ax in figure.axes if ax.get_label() != "<colorbar>"]
     places = {spec.get_topmost_subplotspec() for spec in specs if spec}
     if len(places) < 2 or None in specs or figure.get_layout_engine() or figure.subfigs:

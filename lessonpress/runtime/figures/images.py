@@ -61,7 +61,7 @@ class ImageRenderer(CollectionRenderer):
             return self.recolour.dark(edge, [])
         if edge[:3] != (1, 1, 1):
             return edge
-        # White stands for the paper, which some cells may be too like.
+        # White lines take the background's colour, unless dark cells would then merge with them.
         return (*rgb(AXIS[1]), edge[3]) if any_lost(faces) else self.recolour.dark(edge, [])
 
     def _rim(self, gc: GraphicsContextBase, colours: np.ndarray, points: np.ndarray) -> None:
@@ -88,7 +88,7 @@ class ImageRenderer(CollectionRenderer):
             self.rasterise(gc, replay, area)
 
     def _check_colours(self, colours: np.ndarray, points: np.ndarray) -> None:
-        """These colours never change. Where the paper shows between them, dark ones pass for it."""
+        """Mapped colours stay the same in the dark theme, where dark ones can look like gaps."""
         if len(colours) and (colours[:, 3] < 1).mean() > 0.01:
             worst = faintest(colours[:, None], colours[:, None], area=True)
             pair = tuple(colours[worst].tolist()), NOTHING
@@ -151,5 +151,5 @@ class ImageRenderer(CollectionRenderer):
 
 
 def _border(grid: np.ndarray) -> np.ndarray:
-    """Once round the outside."""
+    """The cells along the grid's four edges, in order."""
     return np.concatenate([grid[0], grid[:, -1], grid[-1, ::-1], grid[::-1, 0]])

@@ -7,6 +7,7 @@ import sys
 from typing import Any
 
 from lessonpress.model.results import CellOptions
+from lessonpress.runtime.figures.matplotlib_private import open_figures
 
 _PUBLIC = ("free", False)  # a cell's audience, and whether it is a solution
 
@@ -16,7 +17,7 @@ class OpenFigures:
         self._inherited: set[Any] = set()  # left open by earlier cells, and not drawn on since
         self._shown: set[Any] = set()
         self._marks = _PUBLIC
-        self._private: list[Any] = []  # drawn on by the last cells with these marks
+        self._private: list[Any] = []  # drawn on by the latest run of such private cells
 
     def start_cell(self, options: CellOptions) -> None:
         if self._marks != _PUBLIC:
@@ -24,27 +25,21 @@ class OpenFigures:
         if self._marks != (marks := (options.audience, options.solution)):
             close(self._private)
             self._marks, self._private = marks, []
-        self._inherited, self._shown = set(self.all()), set()
+        self._inherited, self._shown = set(open_figures()), set()
         for figure in self._inherited:
             # Not its `stale` flag, which saving the figure would clear.
             figure.stale_callback = lambda changed, _: self._inherited.discard(changed)
 
-    def all(self) -> list[Any]:
-        helpers = sys.modules.get("matplotlib._pylab_helpers")
-        # Asking pyplot for a figure by its number would make that figure the current one.
-        managers = helpers.Gcf.get_all_fig_managers() if helpers else []
-        return [manager.canvas.figure for manager in sorted(managers, key=lambda m: m.num)]
-
     def own(self) -> list[Any]:
-        """Those that this cell made or drew on."""
-        return [figure for figure in self.all() if figure not in self._inherited]
+        """The figures that this cell made or drew on."""
+        return [figure for figure in open_figures() if figure not in self._inherited]
 
     def unshown(self) -> list[Any]:
-        """Its own, unless it has shown them as they are now."""
+        """This cell's figures, except those that it has shown and not changed since."""
         return [figure for figure in self.own() if figure.stale or figure not in self._shown]
 
     def mark_shown(self, value: Any) -> None:
-        if any(value is figure for figure in self.all()):
+        if any(value is figure for figure in open_figures()):
             value.stale = False
             self._shown.add(value)
 

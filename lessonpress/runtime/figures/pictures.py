@@ -1,4 +1,4 @@
-"""Frames a finished picture that a cell displays, such as a photograph or a Graphviz drawing."""
+"""Wraps in SVG an image that a cell displays, such as a photograph or a Graphviz drawing."""
 
 import io
 import re
@@ -27,7 +27,7 @@ def store_picture(
         width, height = Image.open(io.BytesIO(content)).size
     scale = float(asked.get("width") or 0) / width or float(asked.get("height") or 0) / height or 1
     width, height = max(round(width * scale), 1), max(round(height * scale), 1)
-    # As an image inside our own SVG it can run no script; the white is the paper it was made for.
+    # Inside an <image> it can run no script. It gets the white background that it expects.
     size = f'width="{width}" height="{height}"'
     blob = blobs.put(
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}">'

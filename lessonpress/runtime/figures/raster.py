@@ -1,4 +1,4 @@
-"""What is drawn in pixels: images, crowds of marks, and a small copy of every fill."""
+"""Raster layers: for images, for dense marks, and for a small copy of every fill."""
 
 import io
 from base64 import b64encode
@@ -23,7 +23,7 @@ Replay = Callable[[Any, GraphicsContextBase, Affine2D, bool], None]
 LOSSLESS_BYTES = 60_000
 MOST_BYTES = 110_000
 MOST_PIXELS = 16_000_000
-SPARE = 24  # points round a sheet, so that it need not grow for every mark
+SPARE = 24  # points of margin, so that a raster need not grow for every mark
 # Few opacities compress well. These lie close together where they are faint: the encoder's own
 # choice would round a lone faint point to nothing.
 OPACITIES = np.array([0, 6, 16, 36, 70, 120, 185, 255])
@@ -31,7 +31,7 @@ ROUNDED = OPACITIES[np.abs(np.arange(256)[:, None] - OPACITIES).argmin(axis=1)].
 
 
 class Rasters:
-    """A transparent sheet of pixels for each theme, which grows to hold all that is drawn on it."""
+    """A transparent raster for each theme, which grows to hold all that is drawn on it."""
 
     def __init__(self, flip: Affine2D, scale: float) -> None:
         self.scale = scale  # pixels to a point
@@ -83,7 +83,7 @@ class Rasters:
         return _over_paper(self.pixels[0][place].tobytes(), self.pixels[1][place].tobytes())
 
     def cropped(self) -> tuple[Image.Image, Image.Image, Box] | None:
-        """What is on each sheet, and where that lies."""
+        """Both rasters cropped to their content, and the box that they cover."""
         pictures = [Image.fromarray(pixels) for pixels in self.pixels]
         if not pictures or not (crop := pictures[0].getbbox()):
             return None
@@ -94,7 +94,7 @@ class Rasters:
 
 
 def unshifted(zoom: Affine2D) -> Affine2D:
-    """The zoom for what is measured from a point that is itself zoomed."""
+    """The zoom without its translation, for offsets from a point that is already zoomed."""
     return Affine2D().scale(zoom.get_matrix()[0, 0])
 
 

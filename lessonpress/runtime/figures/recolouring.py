@@ -7,15 +7,7 @@ import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
 
 from lessonpress.runtime.figures import colours
-from lessonpress.runtime.figures.colours import (
-    BARE_PAPER,
-    RGB,
-    RGBA,
-    Backdrop,
-    Colours,
-    code,
-    contrast,
-)
+from lessonpress.runtime.figures.colours import RGB, RGBA, Backdrop, Colours, code, contrast
 from lessonpress.runtime.figures.raster import Rasters
 from lessonpress.runtime.figures.svg import number
 from lessonpress.runtime.figures.visibility import any_confused, is_lost, is_lost_against
@@ -27,19 +19,17 @@ NOTHING: RGBA = (0.0, 0.0, 0.0, 0.0)
 MID_GREY = 0.45, 0.45, 0.47
 TINTED = 0.1  # spread of red, green and blue
 PROBES = 5
-MOST_COLOURS = 600  # more than a colour map holds: each is a datum
+MOST_COLOURS = 600  # more than a colour map holds; past it, colours are data and stay unchanged
 CAPS = {"round": "round", "projecting": "square"}
 
 
 class Recolourer:
     def __init__(self, fills: Rasters, data: set[str], panels: set[str], stays_light: bool) -> None:
         self.fills = fills
-        self.data = data  # fills that a colour map gave: a reader compares them with its bar
-        self.panels = panels  # pale backgrounds, which stand for the paper
-        self.stays_light = (
-            stays_light  # the figure keeps its colours, and its light paper, in both themes
-        )
-        self.kept: set[str] = set()  # colours of marks that did not change as a legend's would
+        self.data = data  # fills from a colour map, which must go on matching its bar
+        self.panels = panels  # pale axes backgrounds, which darken with the page
+        self.stays_light = stays_light  # the figure keeps its light version in both themes
+        self.kept: set[str] = set()  # colours left unchanged on a mark, but changed in a legend
         self._hues: set[tuple[RGB, RGB]] = set()  # of the marks so far, in both themes
 
     def beneath(self, points: np.ndarray) -> Backdrops:
@@ -48,7 +38,7 @@ class Recolourer:
             return []
         some = points[:: max(len(points) // PROBES, 1)].tolist()
         found = [self.fills.beneath(x, y) for x, y in some]
-        return [] if BARE_PAPER in found else found
+        return [] if colours.BARE_PAPER in found else found
 
     def dark(self, colour: RGBA, backdrops: Backdrops, filled: bool = False) -> RGBA:
         solid = colour[:3]
@@ -78,7 +68,7 @@ class Recolourer:
         (light, dark), opacity = faces, faces[0][3]
         grounds = [
             (colours.mix(under[0], light[:3], opacity), colours.mix(under[1], dark[:3], opacity))
-            for under in backdrops or [BARE_PAPER]
+            for under in backdrops or [colours.BARE_PAPER]
         ]
         chosen = self.dark(hatch, grounds if opacity else backdrops)
         if opacity and any(is_lost_against(ground, hatch, chosen) for ground in grounds):
@@ -105,7 +95,7 @@ class Recolourer:
         self.stays_light = self.stays_light or is_lost(light, dark, points, self.fills, area)
 
     def confuses_colours(self) -> bool:
-        """Lightened, blue and navy are one colour."""
+        """Whether two colours merge in the dark theme, as blue and navy do once lightened."""
         return any_confused(self._hues)
 
 

@@ -18,8 +18,10 @@ from matplotlib.text import Text
 from matplotlib.transforms import Transform
 
 from lessonpress.runtime.figures import colour_roles
+from lessonpress.runtime.figures.colours import code
 from lessonpress.runtime.figures.fitting import for_the_page
 from lessonpress.runtime.figures.images import ImageRenderer
+from lessonpress.runtime.figures.matplotlib_private import set_text_paths
 from lessonpress.runtime.figures.raster import Rasters
 from lessonpress.runtime.figures.recolouring import Recolourer, attribute, attributes, face_and_edge
 from lessonpress.runtime.figures.svg import Drawing
@@ -36,8 +38,8 @@ class Renderer(ImageRenderer):
         super().__init__(size, dpi, drawing, recolour)
         self._lines: list[Line] = []
         self._measures: dict[tuple[str, int, object], tuple[float, float, float]] = {}
-        # Matplotlib's name for it: path effects ask the renderer for this.
-        self._text2path: TextPaths = TextPaths(self._ems)
+        self._text_paths = TextPaths(self._ems)
+        set_text_paths(self, self._text_paths)
 
     def flipy(self) -> bool:
         return False
@@ -54,14 +56,13 @@ class Renderer(ImageRenderer):
         return self._measures[key]
 
     def _measure(self, s: str, prop: FontProperties, ismath: Any) -> tuple[float, float, float]:
-        if ismath and (pieces := self._text2path.pieces(s, prop, ismath)):
+        if ismath and (pieces := self._text_paths.pieces(s, prop, ismath)):
             sizes = [self.get_text_width_height_descent(text, prop, kind) for text, kind in pieces]
             widths, heights, descents = np.array(sizes).T
             return widths.sum(), (heights - descents).max() + descents.max(), descents.max()
         if ismath == "TeX":  # which alone is measured in points
-            return tuple(
-                map(self.points_to_pixels, super().get_text_width_height_descent(s, prop, ismath))
-            )
+            in_points = super().get_text_width_height_descent(s, prop, ismath)
+            return tuple(map(self.points_to_pixels, in_points))
         if not ismath and not s.isascii():
             s = "".join(map(_as_wide_as, s))
         return super().get_text_width_height_descent(s, prop, ismath)
@@ -100,7 +101,7 @@ class Renderer(ImageRenderer):
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None
     ) -> None:
         super().draw_path(gc, path, transform, rgbFace)
-        for words in self._text2path.left_out_of(path):
+        for words in self._text_paths.left_out_of(path):
             ends = transform.transform([(words.start, 0), (words.start + words.width, 0)])
             start, end = self._placed(ends).tolist()
             angle = round(degrees(atan2(start[1] - end[1], end[0] - start[0])), 2)
@@ -159,6 +160,8 @@ def draw(figure: Figure) -> tuple[bytes, bytes, int, int]:
         )
         renderer = Renderer(size, figure.dpi, drawing, recolour)
         figure.draw(renderer)
-    contradicted = recolour.kept and recolour.kept & colour_roles.legend_colours(figure)
+    contradicted = recolour.kept and recolour.kept & {
+        *map(code, colour_roles.legend_colours(figure))
+    }
     stays_light = recolour.stays_light or bool(contradicted) or recolour.confuses_colours()
     return renderer.flush().finish(paper, stays_light)

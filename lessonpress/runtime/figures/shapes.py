@@ -1,6 +1,6 @@
 """Draws matplotlib's paths and markers for both themes at once.
 
-Few marks become SVG shapes. A crowd of them becomes pixels, so that the file stays small.
+Marks become SVG shapes, unless there are so many that a raster is smaller.
 """
 
 from typing import Any
@@ -59,7 +59,7 @@ class PathRenderer(RendererBase):
         (self._filtered[-1] if self._filtered else self._pending).draw(gc, replay, area)
 
     def flush(self) -> Drawing:
-        """The drawing, with any waiting pixels laid down so that what follows lies above them."""
+        """Add any pending raster to the drawing, so that later marks lie above it; return it."""
         if self._pending.pixels:
             if found := self._pending.cropped():
                 light, dark, box = found
@@ -70,7 +70,7 @@ class PathRenderer(RendererBase):
         return self.drawing
 
     def area(self, gc: GraphicsContextBase, box: Box) -> Box:
-        """What a sheet has to cover for this mark: all its axes, as more marks will follow."""
+        """The box to rasterise for this mark: its whole axes, as more marks will follow."""
         limit = self.drawing.limit(gc)
         if limit is None:
             return box

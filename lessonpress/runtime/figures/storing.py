@@ -1,4 +1,4 @@
-"""A figure that has been drawn on: finding it, and putting it in the cache in both themes."""
+"""Renders a finished figure in both themes, and stores it in the cache."""
 
 lazy import matplotlib.figure
 

@@ -18,17 +18,10 @@ from lessonpress.runtime.figures.boxes import box_of
 from lessonpress.runtime.figures.svg import Drawing, number
 
 ANCHORS = {0.0: "", 0.5: ' text-anchor="middle"', 1.0: ' text-anchor="end"'}
-ALONG = {
-    "left": 0.0,
-    "bottom": 0.0,
-    "center": 0.5,
-    "center_baseline": 0.5,
-    "right": 1.0,
-    "top": 1.0,
-}
+ALONG = {"left": 0, "bottom": 0, "center": 0.5, "center_baseline": 0.5, "right": 1, "top": 1}
 FAMILIES = {
-    re.compile("mono|courier|consolas|menlo|monaco"): "ui-monospace,Menlo,Consolas,monospace",
-    re.compile("serif|times|georgia"): "Georgia,serif",
+    "mono|courier|consolas|menlo|monaco": "ui-monospace,Menlo,Consolas,monospace",
+    "serif|times|georgia": "Georgia,serif",
 }
 NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -92,7 +85,6 @@ def _font(font: FontProperties) -> str:
     if font.get_style() != "normal":
         parts.append('font-style="italic"')
     family = font.get_family()[0].lower().replace("sans-serif", "")
-    parts += [f'font-family="{fonts}"' for kind, fonts in FAMILIES.items() if kind.search(family)][
-        :1
-    ]
+    if fonts := next((fonts for kind, fonts in FAMILIES.items() if re.search(kind, family)), ""):
+        parts.append(f'font-family="{fonts}"')
     return " ".join(parts)

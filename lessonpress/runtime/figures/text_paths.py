@@ -16,7 +16,7 @@ from msgspec import Struct
 from lessonpress.model.problems import Mistake
 
 DOLLAR = re.compile(r"(?<!\\)\$")
-STAND_IN = "¤"  # what a formula shows for a letter that it lacks
+MISSING_GLYPH = "¤"  # what mathtext draws for a missing glyph
 
 
 class Words(Struct):
@@ -33,7 +33,7 @@ class TextPaths(TextToPath):
         self._latest: tuple[np.ndarray | None, list[Words]] = None, []
 
     def pieces(self, s: str, prop: FontProperties, ismath: Any) -> list[tuple[str, bool]]:
-        """The line's words and formulas, each with which it is; nothing if the font has it all."""
+        """The line's pieces, each with whether it is a formula; empty if no glyph is missing."""
         if ismath == "TeX" or s.isascii():
             return []
         pieces = [(s, False)]
@@ -52,7 +52,7 @@ class TextPaths(TextToPath):
 
     def _check_formula(self, text: str, prop: FontProperties) -> None:
         glyphs = self.mathtext_parser.parse(text, self.DPI, prop).glyphs
-        if sum(glyph[2] == ord(STAND_IN) for glyph in glyphs) > text.count(STAND_IN):
+        if sum(glyph[2] == ord(MISSING_GLYPH) for glyph in glyphs) > text.count(MISSING_GLYPH):
             raise Mistake(
                 f"matplotlib's maths fonts lack some of the letters in {text}",
                 "write those words outside the dollar signs",
@@ -77,5 +77,5 @@ class TextPaths(TextToPath):
         return self._latest[0], codes
 
     def left_out_of(self, path: Path) -> list[Words]:
-        """A path effect hands the renderer only the outline, which is known by its vertices."""
+        """The words missing from this outline, which is recognised by its array of vertices."""
         return self._latest[1] if path.vertices is self._latest[0] else []

@@ -1,4 +1,4 @@
-"""Notices a mark that shows on light paper but would be lost in the dark theme."""
+"""Detects marks that are visible in the light theme but would not be in the dark one."""
 
 from functools import lru_cache
 
@@ -72,7 +72,7 @@ def _difference(rows: np.ndarray, ground: RGB, area: bool) -> np.ndarray:
 
 
 def _loss(before: np.ndarray, after: np.ndarray) -> np.ndarray:
-    """Above zero for a mark that was plain, and is now both faint and far fainter."""
+    """Above zero for a mark that was clearly visible, and is now both faint and far fainter."""
     loss: np.ndarray = np.where(before > 1.5 * FAINT, np.minimum(before / 3, FAINT) - after, -1)
     return loss
 

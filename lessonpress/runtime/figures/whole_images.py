@@ -1,4 +1,4 @@
-"""Matplotlib cuts an image off at the figure's edge, even one that is not clipped to its axes."""
+"""Keeps unclipped images whole, which matplotlib would cut off at the figure's edge."""
 
 from contextlib import ExitStack
 from functools import partial

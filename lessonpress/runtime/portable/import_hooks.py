@@ -1,4 +1,4 @@
-"""Adapts a library at the moment that a script imports it, so that other scripts do not pay."""
+"""Patches a library when a script imports it, so that scripts that do not use it stay fast."""
 
 import sys
 from collections.abc import Callable, Sequence

@@ -28,7 +28,7 @@ class _Copier:
     def __init__(self, key: str) -> None:
         self.key = key
         self.items = 0
-        # A value can be theirs only if the script has imported them.
+        # Not imported here: a value can be of their types only if the script has imported them.
         self.numpy: Any = sys.modules.get("numpy")
         self.pandas: Any = sys.modules.get("pandas")
 

@@ -1,13 +1,14 @@
-"""Seeds whatever the author left unseeded. Notebook downloads carry this file, to draw the same.
+"""Seeds whatever the author left unseeded, so that builds and downloads draw the same numbers.
 
 An author's own seed always wins, and gives the numbers that it gives under plain Python.
 """
 
+import operator
 import os
 import random
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, partial, wraps
 from hashlib import sha256
@@ -26,6 +27,7 @@ TALLY = "LESSONPRESS_TALLY"  # names a folder in which the Pythons that a script
 
 # Each library's shared generator.
 _SHARED: dict[str, Callable[[Any, int], object]] = {
+    # Not `numpy.random.seed`, which a build wraps to notice the author's own seed.
     "numpy.random": lambda numpy, seed: numpy.mtrand._rand.seed(seed),
     "torch": lambda torch, seed: torch.manual_seed(seed),
     "tensorflow": lambda tensorflow, seed: tensorflow.random.set_seed(seed),
@@ -35,7 +37,7 @@ _shared_python: random.Random = random.seed.__self__  # type: ignore[attr-define
 _before_libraries: list[Any] = []  # its state, while an installed package is being imported
 _seed = SEED
 _given: Counter[str] = Counter()
-listeners: list[Callable[[FrameType], None]] = []  # hear who makes a generator with no seed
+listeners: list[Callable[[FrameType], None]] = []  # called for each unseeded generator
 
 
 def seed_everything(seed: int = SEED) -> None:
@@ -49,7 +51,7 @@ def seed_everything(seed: int = SEED) -> None:
 
 
 def seed_child() -> None:
-    """A Python that the script started gets its seed by its command, and how often that has run."""
+    """Seed a child Python from its command line, and from how often that command has run."""
     words = getattr(sys, "orig_argv", sys.argv)[1:]
     if any("multiprocessing-fork" in word or "loky" in word for word in words):
         seed_everything()  # a worker repeats the script's top level, and each task brings a seed
@@ -82,10 +84,10 @@ def _adapt_libraries() -> None:
     when_imported("concurrent.futures.process", _adapt_executor)
 
 
-def _next_seed(asker: str, bits: int = 32) -> int:
-    """Counted for each asker, so that a library's own needs do not shift the author's numbers."""
-    _given[asker] += 1
-    digest = sha256(f"{_seed} {asker} {_given[asker]}".encode()).digest()
+def _next_seed(caller_name: str, bits: int = 32) -> int:
+    """Each caller has its own count, so that a library's draws do not shift the author's."""
+    _given[caller_name] += 1
+    digest = sha256(f"{_seed} {caller_name} {_given[caller_name]}".encode()).digest()
     return int.from_bytes(digest, "big") % (1 << bits)
 
 
@@ -132,7 +134,7 @@ def _before_import(loader: Any, _spec: object) -> None:
 
 
 def _adapt_numpy(numpy: Any) -> None:
-    # Every generator that is given no seed asks here.
+    # A private hook: NumPy calls it to seed every generator that is given no seed.
     numpy.bit_generator.randbits = lambda bits: _entropy(sys._getframe(1), bits)
 
 
@@ -150,7 +152,7 @@ def _adapt_sqlite(sqlite: Any) -> None:
 
 
 class _Task:
-    """Which worker takes a task is luck, so each task brings a seed of its own."""
+    """A task may go to any worker, so it carries its own seed."""
 
     def __init__(self, function: Callable[..., Any], seed: int) -> None:
         self.function, self.seed, self.home = function, seed % 2**32, os.getpid()
@@ -163,7 +165,7 @@ class _Task:
 
 def _seeded(items: Iterable[Any], make: Callable[[int, Any], Any]) -> Iterable[Any]:
     """Lazy only if the items are, since pools and progress bars ask for their length."""
-    made: Iterator[Any] = (make(*pair) for pair in enumerate(items, _next_seed("task")))
+    made = (make(*pair) for pair in enumerate(items, _next_seed("task")))
     return list(made) if hasattr(items, "__len__") else made
 
 
@@ -184,9 +186,9 @@ def _adapt_process(module: Any) -> None:
 
     @wraps(original)
     def start(process: Any) -> None:
-        # Pools start as many workers as the machine suits, which must not shift the others' seeds.
-        asker = f"process {sys._getframe(1).f_globals.get('__name__')}"
-        process.run = _Task(partial(type(process).run, process), _next_seed(asker))
+        # The number of pool workers depends on the machine, and must not shift other seeds.
+        caller_name = f"process {sys._getframe(1).f_globals.get('__name__')}"
+        process.run = _Task(partial(type(process).run, process), _next_seed(caller_name))
         try:
             original(process)
         finally:
@@ -221,10 +223,6 @@ def _for_each(original: Callable[..., Any], spreads: bool) -> Callable[..., Any]
             task = _Task(func, seed)
             return (partial(task, *item),) if spreads else partial(task, item)
 
-        return original(pool, _call, _seeded(iterable, make), *rest, **options)
+        return original(pool, operator.call, _seeded(iterable, make), *rest, **options)
 
     return map_
-
-
-def _call(task: Callable[[], Any]) -> Any:
-    return task()

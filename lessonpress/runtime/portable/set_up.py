@@ -81,7 +81,7 @@ def _fetch(address: str, checksum: str, file: Path) -> None:
     print(f"Fetching {file.name}...")
     advice = "Check your connection, or download this notebook again from the lesson's page."
     try:
-        # Some hosts turn away Python's own name for itself.
+        # Some hosts refuse Python's default User-Agent.
         with urlopen(Request(address, headers={"User-Agent": "Lessonpress"}), timeout=60) as answer:
             data = answer.read()
     except OSError as error:
@@ -95,7 +95,7 @@ def _fetch(address: str, checksum: str, file: Path) -> None:
 
 
 def _use_style(style: dict[Any, Any]) -> None:
-    """So that the line that the lesson calls orange is orange here too."""
+    """Use the page's style, since the lesson's text may refer to its colours."""
     import matplotlib.pyplot as plt
 
     plt.close(plt.figure())  # a kernel applies settings of its own at the first figure

@@ -1,6 +1,6 @@
 """Cuts each script by audience, for its notebook download. This may run the script again.
 
-Three remembered steps find the cells that are not for readers (`placing`), choose the code and
+Three memoised steps find the cells that are not for readers (`placing`), choose the code and
 files and try them (`selection`), and pack the files into a first cell (`packing`).
 """
 

@@ -94,7 +94,7 @@ def _indentation(source: str) -> str:
 
 
 def _quiet(code: str) -> str:
-    """`record` prints its value and returns it, and a kernel would show both."""
+    """Add a semicolon after a final `record`, or a kernel would show its value twice."""
     body = syntax(code).body
     last = body[-1] if body else None
     called = getattr(last.value, "func", None) if isinstance(last, ast.Expr) else None

@@ -40,7 +40,7 @@ class Placement(Struct, frozen=True, gc=False):
 
 
 class CodeJob(Struct, frozen=True, gc=False):
-    """It holds no prose, as it may run the script."""
+    """It holds no prose, so that editing the lesson's text causes no new trial run."""
 
     held: dict[int, Held]
     folded: tuple[int, ...]
@@ -58,7 +58,7 @@ class CodeJob(Struct, frozen=True, gc=False):
 
 
 class Requirements(Struct, frozen=True, gc=False):
-    """What the chosen cells expect to find."""
+    """The files, folders and packages that the chosen cells need."""
 
     files: tuple[Blob, ...] = ()
     folders: tuple[str, ...] = ()  # from the working directory

@@ -1,4 +1,4 @@
-"""Which of a listed folder's names some code can get to see."""
+"""Which names in a listed folder the code can see, judged by its listdir and glob calls."""
 
 import ast
 from fnmatch import fnmatch
@@ -32,7 +32,7 @@ class Listings:
 
 
 def _spelling(path: ast.expr) -> str:
-    """How a path ends, with `*` for whatever is worked out."""
+    """The end of a path expression, with `*` for each computed part."""
     match path:
         case ast.Constant(str(text)):
             return text

@@ -43,7 +43,7 @@ def pack(job: PackingJob, blobs: BlobStore) -> Packed:
     carried = {file.path: blobs.get(file) for file in files}
     fetched: dict[str, Blob] = {}
     addresses = {}
-    # What the set-up cell can fetch, anyone can; so a paid notebook carries everything.
+    # Fetched files are public, so a paid notebook carries everything.
     for file in sorted(files, key=lambda file: -len(carried[file.path])):
         if job.url and not job.paid and sum(map(len, carried.values())) > _WORTH_FETCHING:
             # With an ending of its own, so that no host serves it as a page or unpacks it.
@@ -116,7 +116,7 @@ def _packages(modules: tuple[str, ...]) -> dict[str, tuple[str, str]]:
 
 
 def _is_published(package: metadata.Distribution) -> bool:
-    """The name of a package that came from a folder may be a stranger's on the public index."""
+    """A package from a folder or git must not be installed by name: PyPI's may be unrelated."""
     from_conda = (package.read_text("INSTALLER") or "").strip() == "conda"
     return from_conda or package.read_text("direct_url.json") is None
 

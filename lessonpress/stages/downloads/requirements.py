@@ -26,7 +26,7 @@ _SUFFIXED = re.compile(r".*\.\w+")
 _FOLDER = re.compile(r"(\./)?[\w-]{1,40}(/[\w-]{1,40}){0,5}")
 _WORD = re.compile(r"[\w.*-]+")
 _CACHING = {"cache", "lru_cache"}
-FIGURE_SETTINGS = "matplotlibrc"  # it changes only how figures look, so it stays behind
+FIGURE_SETTINGS = "matplotlibrc"  # it changes only how figures look, so it is not carried
 
 
 class CodeScan:
@@ -66,7 +66,7 @@ class CodeScan:
         spellings = (file.name, file.stem) if self.words & _CACHING else (file.name,)
         return not self.path_parts.isdisjoint(spellings) or (file.suffix == ".py" and imported)
 
-    def spells(self, path: str) -> bool:
+    def mentions(self, path: str) -> bool:
         """Whether a word of some string is this file's name, or a pattern such as `*.csv`."""
         name = PurePosixPath(path).name
         words = {word for part in self.path_parts for word in (part, *_WORD.findall(part))}
@@ -82,17 +82,19 @@ class CodeScan:
 def find_requirements(
     job: CodeJob, kept: CodeScan, absent: Collection[int], blobs: BlobStore
 ) -> Requirements:
-    """What only the `absent` cells touched stays behind. `kept` gains the helpers that go."""
-    reads, behind = _reads(job, absent, kept, blobs)
-    probed = [one for one in job.probed if one.path not in behind]
+    """Leaves out what only the `absent` cells used. Carried helpers are added to `kept`."""
+    reads, left_out = _reads(job, absent, kept, blobs)
+    probed = [one for one in job.probed if one.path not in left_out]
     files = (*reads, *(one for one in probed if one.digest not in NO_CONTENT))
-    # Where reads cannot be seen, as in SQL or a command, a shared file goes if the code names it.
-    files += tuple(one for one in job.shared if one.path not in behind and kept.spells(one.path))
+    # Reads by SQL or a command are not tracked, so carry each shared file that the code names.
+    files += tuple(
+        one for one in job.shared if one.path not in left_out and kept.mentions(one.path)
+    )
     files = tuple(file for file in dict.fromkeys(files) if file.path != FIGURE_SETTINGS)
     spelt = kept.path_parts | {*PurePosixPath(job.script.path).parts, "."}
     folders = [one.path for one in probed if one.digest == FOLDER and one.path != "."]
     named = tuple(path for path in folders if spelt.issuperset(path.split("/")))
-    listed = _listed(job.listed, behind, kept.listings)
+    listed = _listed(job.listed, left_out, kept.listings)
     # A folder is there already if anything in it is.
     present = {file.path for file in files} | {*named}
     inside = (*present, job.script.path, *(file.path for file in listed))
@@ -107,9 +109,9 @@ def find_requirements(
     )
 
 
-def _listed(listed: Sequence[Blob], behind: set[str], kept: Listings) -> list[Blob]:
+def _listed(listed: Sequence[Blob], left_out: set[str], kept: Listings) -> list[Blob]:
     found = [one for one in listed if one.digest == FOLDER or one.digest not in NO_CONTENT]
-    found = [one for one in found if str(PurePosixPath(one.path).parent) not in behind]
+    found = [one for one in found if str(PurePosixPath(one.path).parent) not in left_out]
     # With no pattern, a library did the listing.
     return [one for one in found if not kept.patterns or kept.shows(one.path)]
 
@@ -117,37 +119,37 @@ def _listed(listed: Sequence[Blob], behind: set[str], kept: Listings) -> list[Bl
 def _reads(
     job: CodeJob, absent: Collection[int], kept: CodeScan, blobs: BlobStore
 ) -> tuple[list[Blob], set[str]]:
-    """The files that were read and go, and every path that stays behind.
+    """The files to carry out of those that were read, and every path to leave out.
 
-    Python imports a module once, and a helper may cache: so what kept code names goes too.
+    Imports and cached helpers read a file only once, so a file that kept code names is carried too.
     """
-    going: dict[str, Blob] = {}
-    behind = _behind(job.touches, absent, going)
-    # Such a name does not mean its namesake in solutions/.
-    explained = {_short_name(path) for path in job.touches.keys() - behind}
+    carried: dict[str, Blob] = {}
+    left_out = _left_out(job.touches, absent, carried)
+    # A name that a kept cell's own file explains must not also pull in solutions/NAME.
+    explained = {_short_name(path) for path in job.touches.keys() - left_out}
     while True:
         found = [
             file
             for file in job.reads
-            if file.path not in going
-            if file.path not in behind
+            if file.path not in carried
+            if file.path not in left_out
             or (_short_name(file.path) not in explained and kept.names(file.path))
         ]
         if not found:
-            return sorted(going.values(), key=lambda file: file.path), behind
+            return sorted(carried.values(), key=lambda file: file.path), left_out
         for file in found:
-            going[file.path] = file
+            carried[file.path] = file
             if file.path.endswith(".py"):
                 kept.add(syntax(blobs.get(file).decode("utf-8-sig", "replace")))
-        behind = _behind(job.touches, absent, going)
+        left_out = _left_out(job.touches, absent, carried)
 
 
-def _behind(touches: Touches, absent: Collection[int], going: Collection[str]) -> set[str]:
-    """The paths that no kept cell touched, and no helper that goes."""
+def _left_out(touches: Touches, absent: Collection[int], carried: Collection[str]) -> set[str]:
+    """The paths that neither a kept cell nor a carried helper used."""
     return {
         path
         for path, users in touches.items()
-        if not any(one in going if isinstance(one, str) else one not in absent for one in users)
+        if not any(one in carried if isinstance(one, str) else one not in absent for one in users)
     }
 
 

@@ -66,7 +66,7 @@ def _before(absent: Numbers, cell: int) -> Numbers:
 
 
 def _first_choice(job: CodeJob, cells: list[ScriptCell]) -> Numbers:
-    """An answer that alone defines a name for a later cell stays; no run is spent to learn that."""
+    """The cells to leave out at first. An answer that defines a name for a later cell stays."""
     absent = set(job.held)
     names = {cell.number: _names(runnable([cell], ())) for cell in _running(cells) if absent}
     bound = {name for number in names.keys() - absent for name in names[number][0]}
@@ -115,7 +115,7 @@ def _faults(
     attempt: Callable[[Numbers], Trial],
 ) -> list[Problem]:
     if blamed := [one for one in found if _before(absent, one.cell)]:
-        # The whole script shows what differs between any two runs, such as a timing.
+        # Run the whole script too, to discount what differs between any two runs, such as timings.
         noise = {(one.cell, one.name) for one in attempt(frozenset()).differences}
         if real := [one for one in blamed if (one.cell, one.name) not in noise]:
             return [_cannot_do_without(real[0], cells, _before(absent, real[0].cell))]

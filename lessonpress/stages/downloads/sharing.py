@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 from lessonpress.model.lessons import Lesson, Resolved
@@ -23,26 +24,16 @@ def setting_line(lesson: Lesson) -> int:
 class Sharing:
     def __init__(self, resolved: Resolved, scripts: Collection[Script], root: Path) -> None:
         self._courses, self._root = resolved.courses, os.path.realpath(root)
-        # A draft's script is guarded too: it is among the project's, and its lesson is not here.
+        # This includes a draft's script, which is in `scripts` but has no lesson in `resolved`.
         public = {one.files.script for one in resolved.lessons if not one.card.sections}
         self._guarded = {script.path.casefold() for script in scripts if script not in public}
         parked = (
             file for file in root.glob("content/*/_*") if file.suffix.lower() in LESSON_SUFFIXES
         )
         self._parked = {_lesson_of(file.as_posix()) for file in parked}
-        self._real: dict[str, str] = {}
+        self._followed = cache(self._follow)
 
     def refusals(self, lesson: Lesson, required: Requirements) -> Iterator[Problem]:
-        yield from self._altered(lesson, required)
-        folders, patterns = self._settings(lesson)
-        for files, why, other in ((required.files, "", ""), (required.listed, _LISTED, _NARROW)):
-            for file in files:
-                if refusal := self._refusal(file.path, folders, patterns):
-                    message = f'the notebook download needs "{file.path}"{why}, {refusal[0]}'
-                    hint = f'{refusal[1]}{other}, or set "download: false"'
-                    yield lesson.origin.problem(setting_line(lesson), message, hint)
-
-    def _altered(self, lesson: Lesson, required: Requirements) -> Iterator[Problem]:
         for file in required.files:
             if lesson.run and file.path in lesson.run.altered:
                 message = (
@@ -51,6 +42,13 @@ class Sharing:
                 )
                 hint = 'have the script change a copy, or set "download: false"'
                 yield lesson.origin.problem(setting_line(lesson), message, hint)
+        folders, patterns = self._settings(lesson)
+        for files, why, other in ((required.files, "", ""), (required.listed, _LISTED, _NARROW)):
+            for file in files:
+                if refusal := self._refusal(file.path, folders, patterns):
+                    message = f'the notebook download needs "{file.path}"{why}, {refusal[0]}'
+                    hint = f'{refusal[1]}{other}, or set "download: false"'
+                    yield lesson.origin.problem(setting_line(lesson), message, hint)
 
     def shared(self, lesson: Lesson) -> list[str]:
         """Every file that may go with this lesson's notebook."""
@@ -84,12 +82,10 @@ class Sharing:
             return None
         return 'which "share" does not list', f'add "{name}" to "share" to publish it'
 
-    def _followed(self, path: str) -> str:
+    def _follow(self, path: str) -> str:
         """Where the path leads once links are followed; absolute if that is outside the project."""
-        if path not in self._real:
-            real = os.path.realpath(f"{self._root}/{path}").removeprefix(self._root + os.sep)
-            self._real[path] = real.replace(os.sep, "/")
-        return self._real[path]
+        real = os.path.realpath(f"{self._root}/{path}").removeprefix(self._root + os.sep)
+        return real.replace(os.sep, "/")
 
 
 def _lesson_of(path: str) -> str:
@@ -105,6 +101,7 @@ def matches(pattern: str, path: str) -> bool:
 
 
 def _fits(parts: list[str], names: list[str]) -> bool:
+    """Not `PurePath.full_match`, where `[!x]` matches a slash and would publish more."""
     if not (parts and names):
         return not (parts or names)
     if parts[0] == "**":

@@ -25,7 +25,7 @@ from lessonpress.stages.downloads.requirements import FIGURE_SETTINGS
 from lessonpress.syntax.cells.notebook import NotebookCell, notebook_cells
 from lessonpress.syntax.python.parsing import decode, first_line, parse
 
-# Where libraries keep what they have fetched, as they will for a reader too.
+# Libraries' download caches, which a reader's machine will fill in the same way.
 _LIBRARY_FOLDER = re.compile(r"(?i)[/\\](\.[^/\\]+|caches?|AppData|[\w-]+[_-]data(sets)?)[/\\]")
 
 
@@ -72,7 +72,7 @@ def try_download(
 
 
 def _write_files(root: Path, job: CodeJob, required: Requirements, blobs: BlobStore) -> None:
-    """As the set-up cell does."""
+    """Create the files and folders that the download's set-up cell would."""
     settings = (file for file in job.reads if file.path == FIGURE_SETTINGS)
     for file in (job.source, *settings, *required.files, *required.listed):
         (root / file.path).parent.mkdir(parents=True, exist_ok=True)
@@ -134,7 +134,7 @@ def _outside(file: str, cells: list[ScriptCell], path: str) -> Problem | None:
 
 
 class _Silent:
-    """What the script has to say, it said when it ran for the page."""
+    """Drops the trial's progress and warnings, which the page's own run has reported."""
 
     def queued(self, path: str) -> None: ...
     def started(self, path: str, reason: str) -> None: ...

@@ -82,17 +82,16 @@ def notebook_cells(path: str, data: bytes) -> list[NotebookCell]:
 def _ineffective_marks(
     path: str, metadata: dict[str, Any], cells: list[NotebookCell]
 ) -> Iterator[Problem]:
-    """What is meant to keep a whole notebook, or cells of a script, private and does not."""
+    """Privacy marks that have no effect: in a notebook's metadata, or in a script's Markdown."""
     for key in private_keys(metadata):
         message = f'"{key}" protects nothing in a notebook\'s metadata'
         hint = 'remove it, and write "access: pro" or "draft: true" in the lesson\'s front matter'
         yield Problem(path, 1, message, hint)
     if PurePath(path).parts[-3:-2] == (COMPUTE,):
         for number, cell in enumerate(cells, 1):
-            for index, message, hint in (
-                ineffective_in_prose(cell.text) if cell.cell_type != "code" else ()
-            ):
-                yield Problem(path, index + 1, message, hint, cell=number)
+            if cell.cell_type != "code":
+                for index, message, hint in ineffective_in_prose(cell.text):
+                    yield Problem(path, index + 1, message, hint, cell=number)
 
 
 def _not_json(path: str, error: json.JSONDecodeError) -> Problem:

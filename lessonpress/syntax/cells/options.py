@@ -47,7 +47,7 @@ _SOLUTION = re.compile(
     r"|(?i:(?:for (?:the )?)?(?:instructors?|(?:instructor|teacher)s?[ -]only)))\s*"
 )
 _SOLUTION_LINE = re.compile(r"# ?SOLUTION\b")
-# Ours, ours with a sign lost, or that of Jupytext's light format.
+# A cell marker: `# %%`, one that lost a `%`, or the `# +` of Jupytext's light format.
 _MARKER = re.compile(r"#\s*(?:%\s*%|[%+](?=.*\btags=))(.*)")
 _STRING_OR_COMMENT = re.compile(
     r"""('{3}|"{3})(?:\\.|[^\\])*?\1|(['"])(?:\\.|[^\\\n])*?\2|(#[^\n]*)""", re.DOTALL
@@ -55,7 +55,7 @@ _STRING_OR_COMMENT = re.compile(
 
 
 class Header(Struct, frozen=True):
-    """All that a cell says of itself, and its code."""
+    """A cell's options, label and caption, and its code without them."""
 
     code: str  # without the options at its top
     shown: str  # nor the lines that end in `#| hide_line`
@@ -212,7 +212,7 @@ def _is_misplaced(comment: str, is_alone: bool) -> bool:
 
 
 def _is_ineffective_marker(comment: str) -> bool:
-    """A marker that does start a cell is no part of any cell's source."""
+    """Real markers are not in a cell's source, so one found here is a comment and hides nothing."""
     tags = marker_tags(marker[1]) if (marker := _MARKER.match(comment)) else ()
     kept = options_for(tags)
     hides = kept.hidden or kept.no_code or kept.no_output or kept.solution

@@ -23,7 +23,7 @@ class CodeCell(Struct, frozen=True):
 
 
 def code_cells(path: str, data: bytes) -> tuple[CodeCell, ...]:
-    """All that decides what a notebook's run gives: not its prose, ids or outputs."""
+    """The parts of a notebook that affect its run: not its prose, ids or outputs."""
     return tuple(cell for _, cell in numbered_code(notebook_cells(path, data)))
 
 

@@ -1,4 +1,4 @@
-"""A cell's tags. Its metadata, its `#|` options and `# hide` all come down to these."""
+"""A cell's tags. Its metadata, its `#|` options and `# hide` are all reduced to these."""
 
 import json
 import re
@@ -28,7 +28,7 @@ _KEY = re.compile(r"""["']?([\w.-]++)["']?\s*[=:]\s*""")
 
 
 def normal_form(tag: str) -> str:
-    """Tools differ: `remove-cell`, `remove_cell`, `removeCell`."""
+    """`remove-cell` for `remove_cell` and `removeCell` too, since tools differ."""
     return "-".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tag))).lower()
 
 
@@ -76,10 +76,8 @@ def marker_tags(words: str) -> tuple[str, ...]:
         with suppress(ValueError, RecursionError):
             metadata[key[1]] = json.JSONDecoder().raw_decode(words, key.end())[0]
     title = normal_form(words)
-    is_tag = (title in TAGS and title != "solution") or re.fullmatch(
-        AUDIENCE, title.replace("-", " ")
-    )
-    own = [title] if is_tag else []
+    is_audience = re.fullmatch(AUDIENCE, title.replace("-", " "))
+    own = [title] if is_audience or (title in TAGS and title != "solution") else []
     return (*own, *metadata_tags(metadata, is_code=True))
 
 

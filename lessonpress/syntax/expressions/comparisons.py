@@ -7,8 +7,9 @@ import re
 from typing import Any
 
 from lessonpress.model.problems import Mistake
-from lessonpress.syntax.expressions.formats import MISPLACED_TRUTH, NUMBER_TEXT, is_number
+from lessonpress.syntax.expressions.formats import MISPLACED_TRUTH, is_number
 from lessonpress.syntax.expressions.indexing import find_label
+from lessonpress.syntax.numbers import NUMBER_TEXT
 
 _ORDERINGS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
 _DATE = re.compile(r"\d{4}-\d\d")  # these do sort as text

@@ -1,4 +1,4 @@
-"""A placeholder that has been worked out, and can be again with other numbers."""
+"""An evaluated placeholder, which can be evaluated again with other numbers to test a claim."""
 
 import ast
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ class Evaluated:
 
     @cached_property
     def numbers(self) -> list[float]:
-        """Each that it reads or works out on the way."""
+        """Every number that the expression reads or computes."""
         met: dict[float, None] = {}
 
         def note(number: float) -> float:

@@ -3,6 +3,7 @@
 import ast
 import operator
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from lessonpress.model import limits
@@ -13,7 +14,7 @@ from lessonpress.syntax.expressions.functions import FUNCTIONS, number
 from lessonpress.syntax.expressions.indexing import Column, pick
 from lessonpress.syntax.expressions.syntax import read_expression
 
-# Is given each number that an expression meets or makes, and says which to use in its place.
+# Called with each number that an expression reads or computes; returns the one to use.
 Substitute = Callable[[float], float]
 
 _ARITHMETIC: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
@@ -48,11 +49,11 @@ def evaluate(
         raise Mistake(f'cannot work out "{expression}": {error}', hint) from None
 
 
+@dataclass
 class _Evaluator:
-    def __init__(
-        self, values: Mapping[str, Any], is_claim: bool, substitute: Substitute | None = None
-    ) -> None:
-        self.values, self.is_claim, self.substitute = values, is_claim, substitute
+    values: Mapping[str, Any]
+    is_claim: bool
+    substitute: Substitute | None = None
 
     def value(self, node: ast.expr) -> Any:
         value = self._value(node)

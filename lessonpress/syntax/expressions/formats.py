@@ -11,7 +11,6 @@ from lessonpress.syntax.expressions.indexing import Column
 
 _FORMAT = re.compile(r"(?:.?[<>=^])?[-+ ]?z?#?(\d*)[,_]?(?:\.(\d+))?[bdeEfFgGnosxX%]?")
 _UP_TO_SIGN = re.compile(r"((?:.?[<>=^])?[-+ ]?)z?")
-NUMBER_TEXT = re.compile(r"[-+]?\d[\d.,]*%?")
 MISPLACED_TRUTH = "check the brackets, as in abs(a - b) < 0.01; sum() counts what is true"
 
 

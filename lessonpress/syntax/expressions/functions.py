@@ -6,8 +6,9 @@ from typing import Any
 
 from lessonpress.model import limits
 from lessonpress.model.problems import Mistake
-from lessonpress.syntax.expressions.formats import MISPLACED_TRUTH, NUMBER_TEXT, is_number, show
+from lessonpress.syntax.expressions.formats import MISPLACED_TRUTH, is_number, show
 from lessonpress.syntax.expressions.indexing import Row
+from lessonpress.syntax.numbers import NUMBER_TEXT
 
 
 def number(value: Any, user: str) -> Any:

@@ -1,4 +1,4 @@
-"""What a placeholder picks out of recorded rows and labels. Each is easy to misread as pandas."""
+"""Indexing into recorded rows and labels. It refuses where pandas would mean something else."""
 
 from collections.abc import Collection
 from itertools import chain
@@ -8,11 +8,11 @@ from lessonpress.model.problems import Mistake, listed, nearest
 
 
 class Column(list[Any]):
-    """pandas indexes a column by label, and a record has only positions."""
+    """A table's column. It refuses `[0]`, which pandas would take as a label, not a position."""
 
 
 class Row(dict[str, Any]):
-    """It holds its label, which pandas would leave out of a sum."""
+    """A table's row. It includes its label, so `sum` refuses it: pandas would leave that out."""
 
 
 def find_label(items: Collection[str], label: Any) -> str | None:

@@ -1,12 +1,13 @@
-"""What a reader takes a rounded number to be."""
+"""Reads rounded numbers in text, and warns where rounding misleads."""
 
 import re
 from typing import NamedTuple
 
 from lessonpress.syntax.expressions.formats import show
+from lessonpress.syntax.numbers import DECIMAL
 
 NUMBER = re.compile(
-    r"(?<![\w.,])(?P<number>[-−]?(?:\d{1,3}(?:[,_]\d{3}){1,9}|\d{1,30})(?:\.(?P<decimals>\d+))?"
+    rf"(?<![\w.,])(?P<number>[-−]?{DECIMAL}"
     r"(?:[eE](?P<power>[-+]?\d\d?))?)(?P<percent>\s?%)?(?![\d]|[.,]\d)"
 )
 _PRECISION = re.compile(r"(?:\.(?P<digits>\d+))?(?P<kind>[eEfFgG%]?)$")

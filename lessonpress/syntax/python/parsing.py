@@ -25,7 +25,7 @@ def decode(path: str, data: bytes) -> str:
 def parse(text: str, path: str, cell: int = 0) -> ast.Module:
     try:
         with warnings.catch_warnings():
-            # A warning from this first reading would name no file.
+            # A warning from this parse would name no file.
             warnings.simplefilter("ignore")
             return _parse(text, in_notebook=cell > 0)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:

@@ -37,7 +37,7 @@ def by_column(option: str, given: Any, columns: Mapping[Any, str]) -> dict[Any, 
     else:
         found = placed = as_dict(option, given)
     if option != "categories" and all(own) and any(i in placed for i in range(len(keys))):
-        # A unit is often part of another column's name, so only those with one are compared.
+        # Of units, compare only columns that have one: a unit often occurs in another's name.
         places = [i for i in range(len(keys)) if option == "labels" or i in placed]
         names = [str(placed.get(i, found.get(keys[i], ""))) for i in places]
         if order := better_order([own[i] for i in places], names):
@@ -49,7 +49,9 @@ def by_class(given: Any, labels: list[Any], own: list[str], y: Any) -> dict[Any,
     names = _as_list("classes", given)
     if names is None:
         found = as_dict("classes", given)
-        if not all(label in found for label in labels):  # else it has names to spare
+        if not all(
+            label in found for label in labels
+        ):  # extra names are fine if every one is named
             refuse_unknown("classes", found, labels, "class")
         return found
     if len(names) != len(labels):
@@ -66,7 +68,7 @@ def by_class(given: Any, labels: list[Any], own: list[str], y: Any) -> dict[Any,
 
 
 def _order_in_y(y: Any, labels: list[Any], own: list[str], names: list[str]) -> list[int]:
-    """A categorical has an order of its own, and in a column called `survived`, 1 means that."""
+    """The order that `y` implies: a categorical's own, or 1 for "survived" in `survived`."""
     if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
         listed = [label for label in y.dtype.categories if label in labels]
         if listed != labels:
@@ -92,7 +94,7 @@ def name_codes(
     found = as_dict(option, given)
     found = {str(key): name for key, name in found.items()} | found
     keys = [code if code in found else text for code, text in zip(codes, texts, strict=True)]
-    if not all(key in found for key in keys):  # else it has names to spare
+    if not all(key in found for key in keys):  # extra names are fine if every one is named
         known = {*codes, *texts}
         spare = [key for key in as_dict(option, given) if not {key, str(key)} & known]
         refuse_unknown(option, spare[dropped:], codes, "value")
@@ -122,7 +124,7 @@ def refuse_unknown(option: str, given: Iterable[Any], known: Iterable[Any], noun
 def refuse_unused(
     option: str, given: Collection[Any], asked: set[Any], columns: Collection[Any]
 ) -> None:
-    """One dict may serve trees on different columns, so a key of another table passes."""
+    """Refuse misspelt keys. Those of other tables pass, as one dict may serve several trees."""
     unused = [key for key in given if key not in asked and key != "y"]
     unnamed = {_gist(key): key for key in sorted(asked - {*given}, key=str) if isinstance(key, str)}
     for key in unused:

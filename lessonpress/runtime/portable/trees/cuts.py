@@ -11,7 +11,7 @@ import numpy as np
 from .fitted import Array, Fitted, as_the_tree_sees, input_column
 from .inputs import InputMap
 
-ROWS_PER_TRY = 2048  # a pipeline takes about as long over this many rows as over one
+ROWS_PER_TRY = 2048  # a pipeline takes about as long for this many rows as for one
 LARGEST = float(np.finfo(np.float32).max)
 SIGN = np.uint64(1 << 63)
 

@@ -16,7 +16,7 @@ NOT_NAMES = {
     *("n", "nb", "nr", "num", "number", "count", "cnt", "total", "sum", "flag"),
 }
 NO_VALUE = ("nan", "<NA>", "NaT")  # as `dummy_na` names its column
-SIGNIFICANT_OVERLAP = 5  # rows that separate facts would share, for sharing none to be no accident
+SIGNIFICANT_OVERLAP = 5  # if independent flags would share this many rows, 0 is no accident
 
 
 def find_dummies(columns: dict[int, Feature], naming: Naming) -> dict[int, tuple[Feature, int]]:

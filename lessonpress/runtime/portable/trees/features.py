@@ -1,4 +1,4 @@
-"""The columns of the author's data as a reader meets them: numbers, categories and yes/no flags."""
+"""Describes each column of the author's data as a number, a category or a yes/no flag."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,7 +16,7 @@ from .naming import Naming, amount, with_visible_spaces
 
 MOST_DECIMALS = 6
 NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")  # in a column of objects
-# A column with such a name holds a kind of thing, even if it is coded 0 and 1: "Sex?" asks nothing.
+# A column with such a name is a category even if it is coded 0 and 1: "Sex?" is no question.
 KINDS = (
     *("sex", "gender", "colour", "color", "type", "kind", "class", "category", "group"),
     *("status", "contract", "region", "species", "size", "shape", "method", "level"),
@@ -33,7 +33,7 @@ class Feature:
     unit: str = ""
     derived: bool = False  # made by a step that cannot be undone
     takes_missing: bool = False  # whether the model accepts a row without it
-    least: float | None = None  # past these, the pipeline does what no cut describes
+    least: float | None = None  # beyond these, no single cut describes the pipeline
     most: float | None = None
     unnamed_level: int | None = None  # the level that get_dummies dropped
     precision: Any = float  # the type that the numbers were stored in

@@ -26,7 +26,7 @@ SAME_ROWS = "pass the same X and y that you gave to fit"
 class Bag:
     rows: int | None  # how many the forest was fitted on
     drawn: Array  # the positions of those that this tree got, with repeats
-    by_class: bool  # the forest weighed its classes, which each release does in its own way
+    by_class: bool  # the forest had class weights, which each release applies differently
 
 
 @dataclass
@@ -61,12 +61,12 @@ class Fitted:
 
     @cached_property
     def varied_rows(self) -> Array:
-        """Positions of rows: each input's extremes, some with each gap, and a sample."""
+        """Positions of rows: each input's extremes, some with each missing value, and a sample."""
         picks = (np.argmin, np.argmax)
-        telling = [pick(np.nan_to_num(v)) for v in self.inputs.values() for pick in picks]
+        extremes = [pick(np.nan_to_num(v)) for v in self.inputs.values() for pick in picks]
         for gaps in self.table.isna().to_numpy().T:
-            telling.extend(np.flatnonzero(gaps)[:5])
-        return np.append(telling, np.random.RandomState(0).randint(len(self.table), size=200))
+            extremes.extend(np.flatnonzero(gaps)[:5])
+        return np.append(extremes, np.random.RandomState(0).randint(len(self.table), size=200))
 
     def probe(self, values: Mapping[int, Array], rows: Any = 0) -> Any:
         """The tree's inputs for made-up rows: these rows in turn, with these columns replaced."""
@@ -118,6 +118,7 @@ def find_tree(model: Any, rows: Any, number: int | None) -> Fitted:
     if estimator is not last:
         leaves = leaves[:, number]
         drawn = last.estimators_samples_[number]
+        # The forest has no public count of its rows.
         bag = Bag(getattr(last, "_n_samples", None), drawn, bool(last.class_weight))
     return Fitted(estimator, steps, bag, rows, table, named, columns, leaves)
 
@@ -160,6 +161,7 @@ def _unwrap(model: Any) -> tuple[list[Any], Any]:
 
 def _choose(model: Any, number: int | None) -> Any:
     name = type(model).__name__
+    # By name: these bases are private, and importing sklearn.ensemble is slow.
     kinds = [kind.__name__ for kind in type(model).__mro__]
     forest = "ForestClassifier" in kinds or "ForestRegressor" in kinds
     if not forest and not isinstance(model, BaseDecisionTree):

@@ -1,7 +1,7 @@
 """How each input of the tree follows from a column of the author's data.
 
-The pipeline is never taken apart. It is run on mixed and made-up rows, and judged by what comes
-out, so that a step of the author's own is undone as well as one of scikit-learn's.
+The pipeline is treated as a black box: it is run on mixed and made-up rows, and judged by its
+output. So the author's own steps are handled as well as scikit-learn's.
 """
 
 from dataclasses import dataclass
@@ -52,7 +52,7 @@ def map_inputs(fitted: Fitted, columns: dict[int, Feature], naming: Naming) -> d
             others = [i for i in mappings if i not in made]
             _probe(Prober(fitted, source, made, others), mappings)
         elif made and mappings[source].when_missing is None:
-            # The tree takes a missing date for a very early one, which is no answer to give.
+            # The tree treats a missing date as a very early one, so `trace` must not offer it.
             is_time = fitted.named and fitted.table.dtypes.iloc[source].kind in "mM"
             mappings[source].when_missing = None if is_time else np.nan
 
@@ -106,13 +106,13 @@ def _sources(fitted: Fitted) -> dict[int, int]:
 
 
 def _is_encoded(fitted: Fitted, source: int, feature: Feature, made: list[int]) -> bool:
-    """Whether the pipeline takes these numbers as codes, so that one a hair away is a stranger."""
+    """Whether the pipeline takes these numbers as codes: a tiny change then alters its output."""
     known = np.unique(feature.present)
     if not 0 < len(known) <= MOST_CODES:
         return False
-    hair = np.maximum(np.abs(known), feature.span * 1e-3) * 1e-12
+    nudge = np.maximum(np.abs(known), feature.span * 1e-3) * 1e-12
     try:
-        inputs = fitted.probe({source: np.concatenate([known - hair, known, known + hair])})
+        inputs = fitted.probe({source: np.concatenate([known - nudge, known, known + nudge])})
     except Exception:
         return True
     for position in made:

@@ -1,4 +1,4 @@
-"""Notices names that were given by position, but in another order than the data's own."""
+"""Detects names that were given by position, but in another order than the data's own."""
 
 import re
 import unicodedata
@@ -21,7 +21,7 @@ Words = frozenset[str]
 def better_order(own: Sequence[str], names: Sequence[str], opposites: bool = False) -> list[int]:
     """For each of the data's own names, the position of the name that is meant for it.
 
-    Empty if nothing speaks against the given order. Of two `opposites`, "no churn" is not "churn".
+    Empty if the given order looks right. With `opposites`, "no churn" does not match "churn".
     """
     keys: list[Callable[[str], Any]] = [_plain, _stems, _numbers]
     if all(len(name) == 1 for name in own):

@@ -150,6 +150,6 @@ def _class_names(labels: list[Any], given: Any, y: Any) -> list[str]:
 
 
 def _percent(count: int, n: int) -> str:
-    """Only none is 0%, and only all is 100%."""
+    """Never rounds to 0% or 100%."""
     share = f"{count / max(n, 1):.0%}"
     return {"0%": "<1%", "100%": ">99%"}.get(share, share) if 0 < count < n else share

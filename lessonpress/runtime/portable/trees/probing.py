@@ -1,6 +1,6 @@
-"""Tries the pipeline on what a reader may enter and training never showed it.
+"""Runs the pipeline on values that a reader may enter and that the training rows lack.
 
-A step can follow one column on every training row and still do something else with a gap (an
+A step can depend on one column for every training row, yet differ for a missing value (an
 imputer that looks at the other columns) or with a far value (a square, a logarithm).
 """
 
@@ -18,13 +18,13 @@ Inputs = dict[int, Array]  # by position
 
 
 class Prober:
-    """Real rows of every kind, with one column replaced. `made` are the inputs that follow it."""
+    """Runs varied real rows with one column replaced. `made` are the inputs that depend on it."""
 
     def __init__(self, fitted: Fitted, source: int, made: list[int], others: list[int]) -> None:
         self.fitted, self.source, self.made, self.others = fitted, source, made, others
 
     def when_missing(self) -> dict[int, float]:
-        """What the tree sees for a gap, for each input where that is always the same."""
+        """What the tree sees for a missing value, for each input where that is always the same."""
         column = self.fitted.table.iloc[:, self.source]
         gaps = column[column.isna()].to_numpy()[:1]
         if not len(gaps):
@@ -65,7 +65,7 @@ class Prober:
         return values[start:end], {i: column[start:end] for i, column in table.items()}
 
     def _numbers(self, feature: Feature, known: Array) -> Array:
-        """Round ones, since a reader may be told the last that works."""
+        """Values to try. They are round, since a reader may be shown the last that works."""
         reach, span = 1e6 * (np.abs(known).max() + 1), feature.span or 1
         near = np.linspace(known[0] - span, known[-1] + span, 3 * PLACES).round(decimals_for(span))
         settings = [s.get_params() for s in self.fitted.steps if hasattr(s, "get_params")]
@@ -78,7 +78,7 @@ class Prober:
         return np.hstack([ROUND_NUMBERS, -ROUND_NUMBERS, [0, reach, -reach], near, stand_for_gaps])
 
     def _run_outwards(self, tries: Array, known: Array) -> tuple[Array, Inputs] | None:
-        """Those around the data that no step objects to, and their inputs."""
+        """The tried values around the data for which no step raises, and their inputs."""
         if (inputs := self._run(tries)) is not None:
             return tries, inputs
         values = np.r_[known[0], tries[(known[0] < tries) & (tries < known[-1])]]

@@ -1,4 +1,4 @@
-"""Puts one split in words, and answers it for each row from those words alone."""
+"""Words one split as a question, and answers it for each row by the value that is printed."""
 
 from dataclasses import dataclass
 
@@ -101,14 +101,14 @@ def ask_category(
     # A side is empty where scikit-learn before 1.8 asks about a missing value twice.
     sides = {True: mentioned & left, False: mentioned - left}
 
-    def awkwardness(is_left: bool) -> tuple[bool, bool, bool, int, bool]:
+    def wording_cost(is_left: bool) -> tuple[bool, bool, bool, int, bool]:
         side = sides[is_left]
         says_no = side != {MISSING} and any(
             feature.levels[level] == naming.say("no") for level in side - {MISSING}
         )
         return not side, feature.unnamed_level in side, says_no, len(side), is_left
 
-    yes_is_left = min(sides, key=awkwardness)
+    yes_is_left = min(sides, key=wording_cost)
     alphabetical = False
     if len(sides[yes_is_left]) > LONGEST_LIST:
         in_order = sorted(mentioned - {MISSING}, key=feature.levels.__getitem__)

@@ -6,7 +6,7 @@ from .features import Feature, decimals_for
 from .outcomes import Classes, Outcomes
 from .schema import SHADES, Axis, Scatter
 
-# Points are published, so they are few, and no finer than the picture needs.
+# Points are published training data, so their number and precision are limited.
 MOST_POINTS = 600
 GRID = 400
 
@@ -14,7 +14,7 @@ GRID = 400
 def scatter(
     features: list[Feature], columns: dict[int, Feature], outcomes: Outcomes, points: bool
 ) -> Scatter | None:
-    # A stump on two columns gets the plot that its deeper neighbours on a slider have.
+    # A tree that uses one of two columns gets the plot too, like deeper trees on its slider.
     both = list(columns.values())
     axes = both if len(both) == 2 and all(f in both for f in features) else features
     if len(axes) != 2 or any(axis.kind != "number" or axis.dates or not axis.span for axis in axes):

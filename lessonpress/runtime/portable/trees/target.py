@@ -48,7 +48,7 @@ def check_target(fitted: Fitted, y: Array, sample_weight: Any) -> None:
 
 
 def _leaves_match(fitted: Fitted, y: Array) -> bool:
-    """Leaves that each hold one value tell every row's, whatever it weighed."""
+    """Whether each row's leaf predicts its `y` exactly, which confirms `y` for any weights."""
     tree = fitted.estimator.tree_
     values = tree.value[fitted.leaves, 0]
     if hasattr(fitted.estimator, "classes_"):
@@ -57,7 +57,7 @@ def _leaves_match(fitted: Fitted, y: Array) -> bool:
 
 
 def _checkable_nodes(fitted: Fitted, weights: Array) -> tuple[Array, Array]:
-    """The nodes that hold the rows they learned from, and those of them whose value is theirs."""
+    """Masks of the nodes that hold their training rows, and of those with unconstrained values."""
     tree = fitted.estimator.tree_
     holding = np.ones(tree.node_count, bool)
     if moves_rows_after_fit(fitted):
@@ -78,7 +78,7 @@ def _classes_agree(fitted: Fitted, y: Array, weights: Array) -> bool:
     sums = np.column_stack([totals(fitted, weights * (y == k)) for k in range(learned.shape[1])])
     by_class = fitted.bag.by_class if fitted.bag else fitted.estimator.class_weight
     if by_class or (is_weighted(fitted) and (weights == 1).all()):
-        # If the weights went by class, the root says what they were, and the rest must follow.
+        # Class weights can be worked out from the root, and must then fit every other node.
         sums *= learned[0] * weighed[0] / np.where(sums[0], sums[0], 1)
     holding, free = _checkable_nodes(fitted, weights)
     if not _close(sums.sum(axis=1), weighed, weighed[0] * SLACK / len(y))[holding].all():

@@ -30,7 +30,7 @@ def is_weighted(fitted: Fitted) -> bool:
 
 
 def mismatch(fitted: Fitted, message: str, hint: str) -> Mistake:
-    """The right rows miss their leaves too, if a step's fit_transform is not its transform."""
+    """Adds that even the right rows can fail, if a step's fit_transform is not its transform."""
     if fitted.steps:
         message += ", or a step gave it other values in fit than it gives now"
         hint += (
@@ -80,7 +80,7 @@ def _check_bag(fitted: Fitted, bag: Bag) -> None:
 
 
 def _may_skip_rows(fitted: Fitted) -> bool:
-    """A class may weigh nothing, and a bootstrap of n rows weighs n but leaves some out."""
+    """Whether the fit may have left rows out: by a class weight of zero, or by a bootstrap."""
     by_class = getattr(fitted.estimator, "class_weight", None)
     if by_class is None:
         weight = fitted.estimator.tree_.weighted_n_node_samples[0]
@@ -96,7 +96,7 @@ def possible_weights(fitted: Fitted, sample_weight: Any) -> Iterator[Array]:
         if np.size(sample_weight) not in (1, count):
             message = f"X has {count:,} rows, but sample_weight has {np.size(sample_weight):,}"
             raise Mistake(message, "pass the same weights that you gave to fit")
-        # A forest may instead have drawn its rows by them, so they stay one possibility of two.
+        # A forest may have used them to draw its rows instead, so equal weights are tried too.
         weights.insert(0, weights[0] * np.ravel(sample_weight).astype(float))
     if fitted.bag:
         draws = [fitted.bag.drawn]

@@ -1,4 +1,4 @@
-"""Commands that are other spellings of simpler ones, defined as macros."""
+"""Commands that are aliases of simpler ones, defined as macros."""
 
 from functools import cache
 

@@ -1,4 +1,4 @@
-"""Matrices, cases and aligned equations. The converter loses rows, so it gets a cell at a time."""
+"""Matrices, cases and aligned equations. latex2mathml loses rows, so it gets a cell at a time."""
 
 import re
 from collections.abc import Callable

@@ -1,7 +1,7 @@
-"""Drives latex2mathml, which passes on whatever it does not understand.
+"""Wraps latex2mathml, which silently prints or drops whatever it does not understand.
 
-It is given only TeX that it reads rightly: known commands, with every argument in braces. Arrays,
-text and the like are built here and go through it as holes. What it returns is checked.
+It is given only TeX that it handles: known commands, with every argument in braces. Arrays,
+text and the like are built here, and pass through it as private-use characters called holes.
 """
 
 import re

@@ -19,7 +19,7 @@ class Macro(NamedTuple):
 
 Macros = dict[str, Macro]
 
-# It gives an author's macro its arguments, so it cannot wait with the other spellings.
+# It passes arguments to an author's macro, so it must be expanded before `aliases` are.
 _BUILT_IN = {r"\mathpalette": Macro(list("#1{}{#2}"), ([], []))}
 _MOST_ADDED = 2 * limits.FORMULA_CHARACTERS
 _EXAMPLE = r"define it as in \newcommand{\norm}[1]{\lVert #1 \rVert}"
@@ -159,7 +159,7 @@ def _document_command(definer: str, reader: Reader, macros: Macros) -> None:
 
 
 def _prefix(definer: str, reader: Reader, macros: Macros) -> None:
-    """Every definition is global and long already."""
+    """Ignored: every definition is global and long already."""
 
 
 DEFINERS: dict[str, Callable[[str, Reader, Macros], None]] = {

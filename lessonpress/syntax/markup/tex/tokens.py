@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import accumulate
 
 from lessonpress.model.problems import Mistake
 
@@ -15,6 +16,8 @@ LENGTH = re.compile(r"([-+]?(?:\d{1,9}(?:\.\d*)?|\.\d+))(in|mm|cm|pt|em|ex|pc|bp
 _TOKEN = re.compile(r"(\\verb([^A-Za-z\s]).*?\2|\\[A-Za-z]+)\s*|(\\?\s)\s*|\\?.")
 _WORD = re.compile(r"\\[A-Za-z]+")
 _REST_OF_LINE = re.compile(r".{0,200}")
+_UNITS = {"mu": (1 / 18, "em"), "bp": (1, "pt"), "dd": (1.07, "pt"), "cc": (12.84, "pt")}
+_UNITS |= {"sp": (2**-16, "pt")}
 _DEPTH = {"{": 1, "}": -1}
 _NESTING = _DEPTH | {r"\begin": 1, r"\end": -1, r"\left": 1, r"\right": -1}
 
@@ -66,12 +69,8 @@ def trimmed(tokens: Tokens) -> Tokens:
 
 
 def check_braces(tokens: Tokens) -> None:
-    depth = 0
-    for token in tokens:
-        depth += _DEPTH.get(token, 0)
-        if depth < 0:
-            break
-    if depth:
+    depths = [0, *accumulate(_DEPTH[token] for token in tokens if token in _DEPTH)]
+    if depths[-1] or min(depths) < 0:
         raise Mistake("this formula's braces do not match", "close each { with a }")
 
 
@@ -158,16 +157,11 @@ class Reader:
         written = self.word(command) if self.peek() == "{" else ""
         while len(written) < 20 and self.peek() and not re.search("[A-Za-z]{2}", written):
             written += self.word(command)
-        return length(written, command)
-
-
-def length(written: str, command: str) -> str:
-    found = LENGTH.fullmatch(written.replace(" ", ""))
-    if not found:
-        raise Mistake(f"{command} in this formula lacks a length", "give one such as 1em or 4pt")
-    units = {"mu": (1 / 18, "em"), "bp": (1, "pt"), "dd": (1.07, "pt"), "cc": (12.84, "pt")}
-    scale, unit = (units | {"sp": (2**-16, "pt")}).get(found[2], (1, found[2]))
-    return f"{round(float(found[1]) * scale, 3):g}{unit}"
+        if not (found := LENGTH.fullmatch(written.replace(" ", ""))):
+            hint = "give one such as 1em or 4pt"
+            raise Mistake(f"{command} in this formula lacks a length", hint)
+        scale, unit = _UNITS.get(found[2], (1, found[2]))
+        return f"{round(float(found[1]) * scale, 3):g}{unit}"
 
 
 def lacks_argument(command: str) -> Mistake:

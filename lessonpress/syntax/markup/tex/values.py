@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from lessonpress.syntax.markup.tex.tokens import HOLE, Tokens, tokenize
+from lessonpress.syntax.numbers import FORMATTED
 
 
 class Value(NamedTuple):
@@ -16,13 +17,12 @@ class Value(NamedTuple):
 # Writes words as TeX. It is told the command whose text they are in, if any.
 Words = Callable[[str, str], Tokens]
 
-_NUMBER = re.compile(r"([-−+]?)(\d[\d.,_]*|\.\d+)(?:[eE]([-+])0*(\d+))?(%?)")
 _TEXT = re.compile(r"\\(?:text(?!color|style)[a-z]*|[mhf]box|emph|tag)")
-_UNSEEN = re.compile(
+_INVISIBLE = re.compile(
     r"[ ~]|\\(?:[ ,:;>!]|(?:neg)?(?:thin|med|thick)space|en(?:space|skip)|(?:nobreak)?space"
     r"|(?:math)?(?:bf|rm|it|sf|tt)|boldsymbol|left|right|[bB]igg?[lr]?|[a-z]+style)"
 )
-# These are unseen along with their colour or length.
+# These are invisible, and so is the colour or length that follows them.
 _WITH_SETTING = re.compile(r"\\(?:(?:text)?color|[hm](?:space|skip)|m?kern)")
 _SETTING = re.compile(r"[^{]*\{.*\}|[^a-z\[{]*[a-z]{2}")
 _MARKING = re.compile(r"\\(?:(?:under|over)(?:brace|bracket)|underline|[bx]?cancel)")
@@ -40,8 +40,8 @@ _LETTER = re.compile(
 _NOT_A_POWER = (r"\circ", "*", r"\ast", r"\star", r"\dagger", r"\text")
 
 
-class _Seen(NamedTuple):
-    """Something that a reader sees, or the edge of an argument."""
+class _Visible(NamedTuple):
+    """A visible token of the formula, or the edge of an argument."""
 
     kind: str  # digit, value, operand, operator, function, or other
     token: str = ""
@@ -54,12 +54,12 @@ def with_values(tokens: Tokens, values: Mapping[str, Value | None], words: Words
         return tokens
     # A claim, which has no value, shows nothing.
     tokens = [token for token in tokens if values.get(token, True) is not None]
-    seen = _as_seen(tokens)
+    seen = _visible(tokens)
     written: dict[int, Tokens] = {}
     for index, one in enumerate(seen):
         if not (value := values.get(one.token)):
             continue
-        number = _NUMBER.fullmatch(value.text.strip())
+        number = FORMATTED.fullmatch(value.text.strip())
         if _TEXT.fullmatch(one.within):
             minus = value.is_number and value.text.startswith("-")
             written[one.at] = words(f"−{value.text[1:]}" if minus else value.text, one.within)
@@ -70,7 +70,7 @@ def with_values(tokens: Tokens, values: Mapping[str, Value | None], words: Words
     return [one for at, token in enumerate(tokens) for one in written.get(at, [token])]
 
 
-def _number(number: re.Match[str], value: Value, seen: list[_Seen], index: int) -> str:
+def _number(number: re.Match[str], value: Value, seen: list[_Visible], index: int) -> str:
     sign, digits, power_sign, power, percent = number.groups("")
     sign = sign.replace("−", "-")
     tex = digits.replace(",", "{,}").replace("_", r"\,") + percent.replace("%", r"\%")
@@ -99,13 +99,13 @@ def _number(number: re.Match[str], value: Value, seen: list[_Seen], index: int) 
     return f"{{({sign}{tex})}}" if misreads else f"{{{sign}{tex}}}"
 
 
-def _as_seen(tokens: Tokens) -> list[_Seen]:
-    """Without spaces, styling, and braces that only group, since none of them parts two things."""
-    seen = [_Seen("other")]
+def _visible(tokens: Tokens) -> list[_Visible]:
+    """The visible tokens: without spaces, styling and grouping braces, which separate nothing."""
+    seen = [_Visible("other")]
     # For each open brace: the command that takes it, the one it is within, what is still owed,
     # and how much was seen before it.
     opened: list[tuple[str, str, list[str], int]] = []
-    owed: list[str] = []  # commands that wait for an argument
+    owed: list[str] = []  # commands that still expect an argument
     within, around, bars = "", "", set[str]()
     setting: str | None = None  # as much of it as has been read
     for at, token in enumerate(tokens):
@@ -117,8 +117,8 @@ def _as_seen(tokens: Tokens) -> list[_Seen]:
             seen.append(_gap(seen[-1]))
         elif token == "$":
             within, around = around, within
-            seen.append(_Seen("other"))
-        elif _UNSEEN.fullmatch(token) or (token == "*" and owed == [r"\tag"]):
+            seen.append(_Visible("other"))
+        elif _INVISIBLE.fullmatch(token) or (token == "*" and owed == [r"\tag"]):
             pass
         elif token == "{":
             owner = owed.pop() if owed else ""
@@ -127,22 +127,22 @@ def _as_seen(tokens: Tokens) -> list[_Seen]:
             if _MARKING.fullmatch(owner):
                 seen.pop()  # what it marks still follows what came before
             elif owner:
-                seen.append(_Seen("other", "{"))
+                seen.append(_Visible("other", "{"))
         elif token == "}" and opened:
             owner, within, owed, start = opened.pop()
             if owner.endswith("phantom"):
-                seen += [_Seen("other"), _gap(seen[start - 2])]
+                seen += [_Visible("other"), _gap(seen[start - 2])]
             elif owner:
                 is_operand = not (_TEXT.fullmatch(owner) or _NOT_AN_OPERAND.fullmatch(owner))
-                seen += [_Seen("other"), _Seen("operand" if is_operand else "other")]
+                seen += [_Visible("other"), _Visible("operand" if is_operand else "other")]
         elif owed and token[0] != "\\":
             owner = owed.pop()
             kind = "value" if HOLE.match(token) else "other"
-            seen += [_Seen("other", "argument")] * (kind == "value")
-            seen += [_Seen(kind, token, at, owner), _Seen("operand")]
+            seen += [_Visible("other", "argument")] * (kind == "value")
+            seen += [_Visible(kind, token, at, owner), _Visible("operand")]
         else:
             was_owed, owed = bool(owed), owed[:-1]
-            seen.append(_Seen(_kind(token, bars), token, at, within))
+            seen.append(_Visible(_kind(token, bars), token, at, within))
             if _TEXT.fullmatch(within):
                 owed = [token] * bool(_TEXT.fullmatch(token))
             elif _TWO_ARGUMENTS.fullmatch(token):
@@ -150,13 +150,13 @@ def _as_seen(tokens: Tokens) -> list[_Seen]:
             elif any(kind.fullmatch(token) for kind in (_ONE_ARGUMENT, _TEXT, _NOT_AN_OPERAND)):
                 owed.append(token)
             elif was_owed:
-                seen.append(_Seen("operand"))
-    return [*seen, *[_Seen("other")] * 3]
+                seen.append(_Visible("operand"))
+    return [*seen, *[_Visible("other")] * 3]
 
 
-def _gap(before: _Seen) -> _Seen:
+def _gap(before: _Visible) -> _Visible:
     """A wide space keeps two numbers apart, but a minus after it still reads as a subtraction."""
-    return _Seen("operand" if before.kind in _TERMS else before.kind)
+    return _Visible("operand" if before.kind in _TERMS else before.kind)
 
 
 def _kind(token: str, open_bars: set[str]) -> str:
