@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from lessonpress.runtime.watch.stamps import recorder_files
+from lessonpress.runtime.watch.stamps import runtime_files
 
 PACKAGE = Path(__file__).parents[2] / "lessonpress"
 FILES = {
@@ -70,4 +70,4 @@ def test_a_change_to_any_syntax_that_scripts_use_reruns_them(imports):
     while more := {name for module, name in imports if module in used and name in FILES} - used:
         used |= more
     files = {FILES[module].relative_to(PACKAGE).as_posix() for module in used}
-    assert {file for file in files if file.startswith("syntax/")} <= set(recorder_files())
+    assert {file for file in files if file.startswith("syntax/")} <= set(runtime_files())
