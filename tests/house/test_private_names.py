@@ -104,7 +104,7 @@ PRIVATE = {
         "_colorbar": axes_know_their_colour_bar,
         "_text2path": renderers_outline_text_with_ours,
     },
-    "numpy": {"_rand": numpy_keeps_its_global_generator, "randbits": numpy_asks_for_entropy},
+    "numpy": {"_rand": numpy_keeps_its_global_generator, "bit_generator": numpy_asks_for_entropy},
     "sklearn": {
         "_n_samples": forests_count_their_rows,
         "ForestClassifier": lambda: forests_have_the_base("ForestClassifier"),
