@@ -8,7 +8,7 @@ from lessonpress.cache.blobs import CACHE
 from lessonpress.model.paths import COMPUTE
 from lessonpress.model.problems import Failed, Problem
 from lessonpress.paywall.files import LEDGER, SECRET, append_lines
-from lessonpress.paywall.git import git
+from lessonpress.stages.load.git import git
 from lessonpress.stages.write.marker import MARKER
 
 # What is in these can be published, or is deleted by a build.

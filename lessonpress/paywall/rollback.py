@@ -8,9 +8,9 @@ from pathlib import Path
 
 from lessonpress.model.problems import Failed, Problem
 from lessonpress.paywall.files import LEDGER
-from lessonpress.paywall.git import git
 from lessonpress.paywall.published import Published, read_published
 from lessonpress.paywall.secret import Vault
+from lessonpress.stages.load.git import git
 lazy from lessonpress.paywall.entries import are_ours, open_licences
 lazy from lessonpress.paywall.licence import licence_id
 
@@ -21,7 +21,8 @@ def compare_with_history(root: Path, vault: Vault) -> None:
     unrevoked: dict[str, str] = {}  # the commit, by id
     # Only this commit's ancestors: keys on a branch that is not merged yet are not lost.
     options = "--full-history", "-p", "-U0", "--no-color", "--no-ext-diff", "--text"
-    for line in git(root, "log", "--format=commit %h", *options, "--", LEDGER).splitlines():
+    log = git(root, "log", "--format=commit %h", *options, "--", LEDGER) or ""
+    for line in log.splitlines():
         match line.split():
             case ["commit", name]:
                 commit = name

@@ -106,7 +106,7 @@ def test_so_does_the_preview(lab, shape):
         lab.write("d.txt", f"{number}\n")
         end = time.monotonic() + 30
         lab.run()
-        while lab.runner.pending or lab.runner.is_behind():
+        while lab.runner.pending or lab.runner.is_stale():
             assert time.monotonic() < end, lab.reasons
             time.sleep(0.02)
             lab.run()

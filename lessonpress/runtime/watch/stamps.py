@@ -6,7 +6,6 @@ import sys
 import time
 from hashlib import file_digest, sha256
 
-from lessonpress.runtime.watch.changetime import changed_at
 from lessonpress.runtime.watch.paths import PACKAGE, ProjectPaths, is_standard
 
 ABSENT, FOLDER, SPECIAL, UNREADABLE = "absent", "folder", "special", "unreadable"
@@ -17,6 +16,34 @@ _SHARED_WITH_SCRIPTS = (
     *("model/results.py", "model/problems.py", "model/paths.py", "cache/blobs.py"),
     *("syntax/conflicts.py", "syntax/privacy.py", "syntax/safe_html.py"),
 )
+
+# On Windows `st_ctime` is the creation time, so the change time needs a system call.
+if sys.platform == "win32":
+    import ctypes
+    import msvcrt
+
+    _information = ctypes.WinDLL("kernel32").GetFileInformationByHandleEx
+    _information.argtypes = [ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p, ctypes.c_uint32]
+    _FILE_BASIC_INFO = 0
+    _TICKS_BEFORE_1970 = 116_444_736_000_000_000  # of 100 ns, from 1601
+
+    def _changed_at(path: str, status: os.stat_result) -> int:
+        """In nanoseconds; 0 if the file system does not say."""
+        times = (ctypes.c_int64 * 5)()  # created, read, written, changed; then the attributes
+        try:
+            file = os.open(path, os.O_RDONLY)
+        except OSError:
+            return 0
+        try:
+            _information(msvcrt.get_osfhandle(file), _FILE_BASIC_INFO, times, ctypes.sizeof(times))
+        finally:
+            os.close(file)
+        return max(int(times[3]) - _TICKS_BEFORE_1970, 0) * 100
+
+else:
+
+    def _changed_at(path: str, status: os.stat_result) -> int:
+        return status.st_ctime_ns
 
 
 def signature(path: str) -> tuple[str, bool]:
@@ -30,7 +57,7 @@ def signature(path: str) -> tuple[str, bool]:
         return ABSENT, True
     if not stat.S_ISREG(status.st_mode):
         return FOLDER if stat.S_ISDIR(status.st_mode) else SPECIAL, True
-    changed = changed_at(path, status)
+    changed = _changed_at(path, status)
     # A second write within one tick of the file system's clock would leave the times as they are.
     tick = 50_000_000 if changed % 10_000_000 else 2_000_000_000
     stable = changed > 0 and all(abs(now - at) > tick for at in (status.st_mtime_ns, changed))

@@ -1,4 +1,4 @@
-"""Explains a script's process that ended without an answer."""
+"""Explains a script's process that ended without a result."""
 
 import re
 import signal
@@ -10,10 +10,11 @@ from lessonpress.runtime.launch import messages
 from lessonpress.runtime.launch.messages import Ended, Job
 from lessonpress.runtime.reporter import Reporter
 
-_SHOWN_BYTES = 4_000  # of each end of a script's warnings
+_SHOWN_BYTES = 4_000  # of each end of a script's standard error
+_ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4})")  # how faulthandler writes non-ASCII names
 
 
-def said(folder: Path) -> str:
+def read_stderr(folder: Path) -> str:
     """What the script wrote to standard error, without the middle if that is long."""
     with suppress(OSError), (folder / messages.STDERR).open("rb") as file:
         text = file.read(_SHOWN_BYTES)
@@ -24,7 +25,7 @@ def said(folder: Path) -> str:
     return ""
 
 
-def fault(job: Job, ended: Ended, root: Path) -> Problem:
+def explain_crash(job: Job, ended: Ended, root: Path) -> Problem:
     message, hint = _words(job, ended)
     path, line, cell = _place(job, root)
     return Problem(path, line, message, hint, cell=cell)
@@ -66,18 +67,12 @@ def _signal_name(status: int) -> str:
 
 
 def _place(job: Job, root: Path) -> tuple[str, int, int]:
-    """The author's innermost line in the stack that the process wrote as it ended."""
+    """The author's innermost line in the stack that faulthandler dumped."""
     reporter = Reporter(root, job.script.path)
     with suppress(OSError):
         stack = (root / job.folder / messages.STACK).read_text("ascii", "replace")
         for name, line in re.findall(r'File "(.*)", line (\d+)', stack):
-            spelt = re.sub(r"\\(x\w\w|u\w{4})", _character, name)
+            spelt = _ESCAPE.sub(lambda escape: chr(int(escape[1][1:], 16)), name)
             if found := reporter.author_file(name if Path(name).exists() else spelt):
                 return found[0], int(line), found[1]
     return job.script.path, 1, 0
-
-
-def _character(escape: re.Match[str]) -> str:
-    with suppress(ValueError):
-        return chr(int(escape[1][1:], 16))
-    return escape[0]

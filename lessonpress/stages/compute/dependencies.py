@@ -1,4 +1,4 @@
-"""What a result depends on, and how each of those things stands now."""
+"""What a script's result depends on, and the current state of each dependency."""
 
 import os
 import sys
@@ -17,15 +17,23 @@ INSTALLED = "<installed>"  # as a folder's name: the interpreter's whole import 
 UNSET = "unset"
 OVERWRITTEN = "overwritten"  # the state of an input that the script itself went on to change
 
+_REASONS = {
+    "python": "Python changed",
+    "runtime": "Lessonpress changed",
+    "location": "the project has moved",
+    "date": "the date changed",
+    "zone": "the time zone changed",
+}
+
 
 class Dependency(Struct, frozen=True, array_like=True, gc=False):
-    kind: str  # see `Survey._observe`
+    kind: str  # see `Snapshot._observe`
     name: str
     state: str
 
 
 class Snapshot:
-    """One look at the machine. Each answer is remembered, so make a new one to look again."""
+    """The current state of files, packages and so on. It caches: make a new one to look again."""
 
     def __init__(
         self,
@@ -35,11 +43,11 @@ class Snapshot:
         library_files: LibraryFiles,
     ) -> None:
         self.paths, self.digests, self._env, self.library_files = paths, digests, env, library_files
-        self.last_edit = 0  # of the installed files that have been looked at
+        self.last_edit = 0  # the latest edit to an installed file checked so far
         self._states: dict[tuple[str, str], str] = {}
         self._modules: dict[str, dict[str, str]] = {}
 
-    def state(self, kind: str, name: str, imports: frozenset[str]) -> str:
+    def state(self, kind: str, name: str, imports: frozenset[str] = frozenset()) -> str:
         if kind == "modules":
             # Only the names that the script looked for: any other new module changes nothing.
             found = self._modules_in(name)
@@ -94,8 +102,9 @@ class Snapshot:
         state = os.path.basename(folder)
         if folder.endswith(".egg-info"):
             return state + self.digests.content(f"{folder}/PKG-INFO")
-        if os.access(f"{folder}/direct_url.json", os.F_OK):  # from git or a folder: one version,
-            return state + self.digests.content(f"{folder}/RECORD")  # many contents
+        # Installed from git or a folder, so the code can change while the version does not.
+        if os.access(f"{folder}/direct_url.json", os.F_OK):
+            return state + self.digests.content(f"{folder}/RECORD")
         return state
 
     def _edits(self, name: str) -> str:
@@ -127,9 +136,40 @@ class Snapshot:
                 place = "" if is_site(folder) else stamps.text_digest(self.paths.name(folder))
                 for name, form in stamps.modules_in(folder).items():
                     found[name] = found.get(name, "") + place + form
-        found.pop("lessonpress", None)  # the recorder is followed by its content
+        found.pop("lessonpress", None)  # covered by the "runtime" dependency
         return found
 
 
 def distribution_name(info_folder: str) -> str:
     return info_folder.rpartition(".")[0].partition("-")[0].lower()
+
+
+def describe_change(dep: Dependency, now: str) -> str:
+    """Why a script has to run, in the words shown to the author."""
+    name = os.path.basename(dep.name)
+    if dep.state == OVERWRITTEN:
+        return f"it changed {name}, which it also reads"
+    match dep.kind:
+        case "code":
+            return "its code changed"
+        case "listing":
+            return f"the files in {dep.name}/ changed"
+        case "modules":
+            module = min(set(dep.state.split()) ^ set(now.split()), default="").partition("=")[0]
+            there = f" {module}=" in f" {now}"
+            if dep.name == INSTALLED:
+                return f"{module} was {'installed' if there else 'uninstalled'}"
+            return f"the module {module} in {dep.name}/ {'is new' if there else 'was removed'}"
+        case "env":
+            return "the environment changed" if name == "*" else f"${name} changed"
+        case "link":
+            return f"the link {name} changed"
+        case "edits":
+            return f"a file of the package {name.replace('_', '-')} changed"
+        case "package":
+            name = f"the package {name.replace('_', '-')}"
+    if dep.kind in _REASONS:
+        return _REASONS[dep.kind]
+    if stamps.ABSENT in (dep.state, now):
+        return f"{name} {'was removed' if now == stamps.ABSENT else 'is new'}"
+    return f"{name} changed"

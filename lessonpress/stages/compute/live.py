@@ -81,7 +81,7 @@ class LiveRunner(Runner):
         self.failed = {path for path, entry in self._fresh.items() if not entry.results}
         self._watched = dict(self._fresh)
         self._use_last_results(self.pending | self.blocked | self.failed)
-        if not self._scheduler.started:
+        if not self._scheduler.running:
             self._restore()
             self._store.prune(self._fresh)
             if scripts and not self._prewarmed:
@@ -94,10 +94,7 @@ class LiveRunner(Runner):
         for path in paths & self._store.entries.keys():
             last = self._store.entries[path]
             # What another version of Lessonpress recorded may not even be readable.
-            if (
-                Dependency("runtime", "", snapshot.state("runtime", "", last.imports))
-                in last.dependencies
-            ):
+            if Dependency("runtime", "", snapshot.state("runtime", "")) in last.dependencies:
                 problems = self._fresh[path].problems if path in self.failed else ()
                 self._fresh[path] = replace(last, problems=problems)
 

@@ -10,11 +10,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from lessonpress.model.paths import COMPUTE, is_notebook
-from lessonpress.model.problems import Failed
+from lessonpress.model.paths import COMPUTE
 from lessonpress.model.results import Script
-lazy from lessonpress.syntax.cells.notebook import notebook_cells
-lazy from lessonpress.syntax.cells.source import code_cells, numbered_code
+from lessonpress.stages.compute.source import source_text
 
 # Each library, in the order of loading, with those that it imports in any case.
 _LIBRARIES = {
@@ -61,26 +59,6 @@ def preloads_for(script: Script, root: Path) -> Preloads:
     libraries = direct.union(*(_LIBRARIES[name] for name in direct))
     parts = sorted(filter(_PART.fullmatch, names))
     return Preloads(frozenset(libraries), (*filter(libraries.__contains__, _LIBRARIES), *parts))
-
-
-def source_text(file: Path) -> str:
-    try:
-        data = file.read_bytes()
-        if not is_notebook(file):
-            return data.decode("utf-8-sig", "replace")
-        return "\n".join(cell.source for cell in code_cells(file.name, data))
-    except OSError, Failed:
-        return ""
-
-
-def numbered_lines(file: Path) -> Iterator[tuple[int, int, str]]:
-    """Each line of code, after its cell (0 in a script) and its number there."""
-    cells = [(0, source_text(file))]
-    if is_notebook(file) and cells[0][1]:
-        code = numbered_code(notebook_cells(file.name, file.read_bytes()))
-        cells = [(number, cell.source) for number, cell in code]
-    for cell, text in cells:
-        yield from ((cell, number, line) for number, line in enumerate(text.split("\n"), 1))
 
 
 def _imported(code: str) -> Iterator[str]:

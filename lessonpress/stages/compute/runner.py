@@ -1,4 +1,4 @@
-"""Decides which scripts have to run, and answers for the rest from the cache."""
+"""Decides which scripts have to run, and takes the other results from the cache."""
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -32,14 +32,14 @@ class Runner:
         self._listener, self._time_limit = listener, time_limit
         self.trial_seconds = time_limit  # for each trial run of a notebook download
         self._store = Store(self.root)
-        self._generated = GeneratedFiles(self.root, self._store.digests)
-        self._stash = Stash(self.root, self._store.workdir, self._generated, listener)
+        generated = GeneratedFiles(self.root, self._store.digests)
+        self._stash = Stash(self.root, self._store.workdir, generated, listener)
         self._prepared = False
         self.is_importing = False  # after `prepare`: no script can start for a moment
-        # The build under way: each script is in one of these, by its path.
+        # In the current build each script is either fresh, or stale for a reason. Keyed by path.
         self._fresh: dict[str, Entry] = {}
         self._reasons: dict[str, str] = {}
-        # Those that must run in order, with the files that each is the first to use and the rest.
+        # By script: the shared files that it rebuilds in order, and whether it goes first.
         self._replays: dict[str, dict[str, bool]] = {}
 
     def __enter__(self) -> Self:
@@ -71,9 +71,8 @@ class Runner:
         """The results that are known now."""
         known = self._known(scripts)
         runs = {path: entry.run() for path, entry in known.items()}
-        runs |= {
-            path: Run(None, (one,)) for path, one in SharedFiles(known).conflicts(self.root).items()
-        }
+        for path, conflict in SharedFiles(known).conflicts(self.root).items():
+            runs[path] = Run(None, (conflict,))
         return {script.path: runs.get(script.path, Run(None)) for script in scripts}
 
     def _known(self, scripts: Sequence[Script]) -> dict[str, Entry]:
@@ -91,7 +90,7 @@ class Runner:
             if not (due := self._due(scripts, skip)):
                 break
             self._queue(due, scripts)
-            ran: dict[str, bool] = {}  # whether each left its files otherwise than before
+            ran: dict[str, bool] = {}  # whether each one's output files changed
             for path, entry in self._scheduler.advance(wait=True):
                 last = self._store.entries.get(path)
                 ran[path] = entry.writes != (last.writes if last else {})
@@ -103,7 +102,7 @@ class Runner:
         self._stash.restore()
         for path in (script.path for script in self._due(scripts, skip)):
             problem = Problem(path, 1, _NEVER_STABLE.format(self._reasons.pop(path)), _CYCLE_HINT)
-            self._fresh[path] = Entry([], frozenset(), None, [], (), 0, problems=(problem,))
+            self._fresh[path] = Entry(None, (problem,))
         self._store.prune(self._fresh)
 
     def _due(self, scripts: Sequence[Script], skip: Collection[str]) -> list[Script]:
@@ -112,9 +111,8 @@ class Runner:
     def _queue(self, due: Sequence[Script], scripts: Sequence[Script]) -> None:
         order = [script.path for script in scripts]
         for one in due:
-            self._scheduler.add(
-                one, self._reasons[one.path], order, self._replays.pop(one.path, {})
-            )
+            replays = self._replays.pop(one.path, {})
+            self._scheduler.add(one, self._reasons[one.path], order, replays)
 
     def _mark_stale(self, path: str, reason: str) -> None:
         self._reasons.setdefault(path, reason)
@@ -123,13 +121,13 @@ class Runner:
     def _recheck_unwatched(
         self, scripts: Sequence[Script], ran: dict[str, bool], done: set[str]
     ) -> None:
-        """A script whose reads cannot be seen may need any file that was written after it ran."""
+        """Rerun scripts with unwatched reads if another script wrote new files after they ran."""
         known, order = self._known(scripts), list(ran)
         for place, (path, entry) in enumerate(known.items()):
             if not entry.unwatched:
                 continue
             after = set(filter(ran.get, order[order.index(path) + 1 if path in ran else 0 :]))
-            # For a later lesson only once, as that may in turn be reading this one's files.
+            # Only once for a later lesson's files: it may read this one's, which would loop.
             if after.intersection(list(known)[:place]) or (after and path not in done):
                 done.add(path)
                 self._mark_stale(path, f"it may read what {min(after)} has since written")
@@ -137,9 +135,9 @@ class Runner:
     def _recheck_shared_files(
         self, scripts: Sequence[Script], idle: Collection[str], inputs: bool
     ) -> None:
-        """A script's files may be gone, or another may have written what it had read.
+        """Mark stale the scripts whose output files are gone, or (with `inputs`) inputs changed.
 
-        The files of scripts in `idle`, which will not be started now, are left as they are.
+        Scripts in `idle` will not be started now, so their files are ignored.
         """
         snapshot, known, stored = self._snapshot(), self._known(scripts), self._store.entries
         entries = {s.path: e for s in scripts if (e := known.get(s.path) or stored.get(s.path))}
@@ -150,7 +148,7 @@ class Runner:
             if reason := reason or shared.lost(entry, snapshot, unavailable):
                 self._mark_stale(path, reason)
         due = None
-        while due != self._reasons.keys():  # each may share another file with yet others
+        while due != self._reasons.keys():  # a newly stale script may share other files
             due = set(self._reasons)
             for name, group in shared.replays(due, snapshot):
                 for path in group if set(group).isdisjoint(idle) else ():
@@ -187,5 +185,7 @@ class Runner:
 
     @cached_property
     def _scheduler(self) -> Scheduler:
-        limits, files = (self._jobs, self._time_limit), (self._generated, self._stash)
-        return Scheduler(self.root, *limits, self._store, *files, self._listener, self._snapshot)
+        limits = self._jobs, self._time_limit
+        return Scheduler(
+            self.root, *limits, self._store, self._stash, self._listener, self._snapshot
+        )

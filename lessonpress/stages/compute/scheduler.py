@@ -1,9 +1,9 @@
-"""Runs the scripts that it is given, a few at a time. Loaded only when one has to run."""
+"""Runs queued scripts in parallel, and reruns any that was disturbed. Imported only if one runs."""
 
 import os
 import queue
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -11,25 +11,25 @@ from threading import Thread
 
 from msgspec.structs import replace
 
+from lessonpress.model.paths import SCRIPT_SUFFIXES
 from lessonpress.model.problems import Problem
 from lessonpress.model.results import Script
 from lessonpress.runtime.launch.messages import JOURNAL, Cancel, Ended, Job
-from lessonpress.runtime.watch.journal import Lines
 from lessonpress.runtime.watch.stamps import FOLDER
 from lessonpress.stages.compute.collector import DependencyCollector
 from lessonpress.stages.compute.dependencies import Snapshot
 from lessonpress.stages.compute.environment import start_method
 from lessonpress.stages.compute.fork_servers import ForkServerClient, ForkServerPool
-from lessonpress.stages.compute.generated import Baseline, GeneratedFiles
+from lessonpress.stages.compute.generated import Baseline
 from lessonpress.stages.compute.listener import Listener
-from lessonpress.stages.compute.outcome import Outcome, answer_of, journal_of, moved_so_far, outcome
+from lessonpress.stages.compute.outcome import make_entry, read_result, remarks_on
 from lessonpress.stages.compute.packages import providers
 from lessonpress.stages.compute.preloads import Preloads, preloads_for
 from lessonpress.stages.compute.stash import Stash
 from lessonpress.stages.compute.store import BLOBS, Entry, Store
 from lessonpress.stages.compute.writes import Writes, folder_of
 
-_MOST_TRIES = 3  # for a script whose inputs keep changing under it
+_MOST_TRIES = 3  # for a script whose inputs keep changing while it runs
 _UNMADE = (
     "{} came from an earlier run of {}, so a clean checkout lacks it; have a script make it, "
     "or keep it as data: take it back from set-aside/ if it was moved there, and commit it"
@@ -41,16 +41,16 @@ class Task:
     script: Script
     reason: str
     preloads: Preloads
-    seconds: float  # last time
-    alone: bool  # it writes a file that another script writes too
+    seconds: float  # how long its last run took
+    exclusive: bool  # it must run alone, as it writes a file that another script writes too
     tries: int = 0
-    place: int = 0  # among the lessons
+    position: int = 0  # in lesson order
     after: set[str] = field(default_factory=set)  # the scripts whose files it may read
-    cleared: set[str] = field(default_factory=set)  # others' files that it must run without
+    cleared: set[str] = field(default_factory=set)  # other scripts' files to stash before it runs
 
     def rank(self) -> tuple[int, int, float]:
         """Those with fewer libraries run while the rest are imported; then the longest first."""
-        return self.place if self.alone else -1, len(self.preloads.libraries), -self.seconds
+        return self.position if self.exclusive else -1, len(self.preloads.libraries), -self.seconds
 
 
 @dataclass
@@ -58,11 +58,12 @@ class RunningJob:
     task: Task
     job: Job
     server: ForkServerClient
-    held: set[str]  # taken out of the project for it
+    held: set[str]  # the files that were stashed for it
     baseline: Baseline
     cancelled: bool = False
-    beside: list[tuple[set[str], Writes]] = field(default_factory=list)  # runs that ended meanwhile
-    joint: set[str] = field(default_factory=set)  # the products of those
+    # Of the runs that ended during this one: their `held` and writes, and the files they generated.
+    overlapped: list[tuple[set[str], Writes]] = field(default_factory=list)
+    overlapped_files: set[str] = field(default_factory=set)
 
 
 class Scheduler:
@@ -72,18 +73,17 @@ class Scheduler:
         jobs: int,
         time_limit: float,
         store: Store,
-        generated: GeneratedFiles,
         stash: Stash,
         listener: Listener,
         snapshot: Callable[[], Snapshot],
     ) -> None:
         self._root, self._jobs, self._time_limit = root, jobs, time_limit
         self._store, self._listener, self._snapshot = store, listener, snapshot
-        self._servers, self._generated, self._stash = ForkServerPool(root), generated, stash
+        self._servers, self._stash = ForkServerPool(root), stash
         self._last: dict[str, Entry] = {}  # failures too, which the store does not keep
         self._paths = snapshot().paths
         self._waiting: dict[str, Task] = {}
-        self.started: dict[str, RunningJob] = {}  # by job folder
+        self.running: dict[str, RunningJob] = {}  # by job folder
         self._ended: queue.SimpleQueue[Ended] = queue.SimpleQueue()
         self._threads: list[Thread] = []
         self._numbers = count()
@@ -91,76 +91,75 @@ class Scheduler:
 
     def busy(self) -> set[str]:
         """The scripts that are waiting or running."""
-        running = (started for started in self.started.values() if not started.cancelled)
-        return {started.task.script.path for started in running} | self._waiting.keys()
+        running = (run.task.script.path for run in self.running.values() if not run.cancelled)
+        return {*running, *self._waiting}
 
     def preload_for(self, scripts: Iterable[Script]) -> bool:
         """Start importing for the script that would run first; say if that will take a while."""
         wanted = min((self._task(script, "") for script in scripts), key=Task.rank).preloads
         self._servers.refresh_config()
         self._servers.acquire(wanted)
-        providers(set(), frozenset(), self._snapshot())  # reads now what the first result will need
+        providers(set(), frozenset(), self._snapshot())  # warms its cache while we wait
         return start_method() == "fork" and bool(wanted.libraries - {"numpy"})
 
     def prewarm(self, scripts: Iterable[Script]) -> None:
-        """Have parents ready for whichever script is edited next."""
+        """Start fork servers for whichever script is edited next."""
         self._servers.prewarm([preloads_for(script, self._root) for script in scripts])
 
     def add(
         self, script: Script, reason: str, order: list[str], replays: Mapping[str, bool]
     ) -> None:
-        """`turns` has the files that it takes turns with, and whether it is the first."""
+        """`replays` has the shared files that it rebuilds in order; True where it goes first."""
         self._servers.refresh_config()
         task = self._waiting[script.path] = self._task(script, reason)
-        task.place, task.after = order.index(script.path), self._producers(script.path, order)
+        task.position, task.after = order.index(script.path), self._producers(script.path, order)
         task.cleared = {name for name in replays if replays[name]}
-        task.alone |= bool(replays)
+        task.exclusive |= bool(replays)
         self._listener.queued(script.path)
 
     def cancel(self, path: str) -> None:
         if path in self.busy():
             self._listener.finished(path, 0, "cancelled")
         self._waiting.pop(path, None)
-        for folder, started in self.started.items():
-            if started.task.script.path == path and not started.cancelled:
-                started.cancelled = True
-                started.server.send(Cancel(folder))
+        for folder, run in self.running.items():
+            if run.task.script.path == path and not run.cancelled:
+                run.cancelled = True
+                run.server.send(Cancel(folder))
 
     def outdated(self) -> dict[str, str]:
-        """The running scripts that have read something which has changed since, and what."""
-        self._stash.heartbeat()  # the preview asks this as it waits
-        snapshot = self._snapshot()
-        moved = {
-            started.task.script.path: moved_so_far(
-                started.job, self._root, snapshot, started.baseline
-            )
-            for started in self.started.values()
-            if not started.cancelled
-        }
-        return {path: name for path, name in moved.items() if name}
+        """Each running script with an input that has changed since it was read, and that input."""
+        self._stash.heartbeat()  # the preview polls this method, and never waits in `advance`
+        snapshot, changed = self._snapshot(), {}
+        for run in (run for run in self.running.values() if not run.cancelled):
+            inputs = DependencyCollector(self._writes(run), snapshot)
+            # An uncacheable script may write unobserved, so changed data may be its own output.
+            is_code = inputs.changed.lower().endswith(SCRIPT_SUFFIXES)
+            if inputs.changed and (is_code or not inputs.uncacheable):
+                changed[run.task.script.path] = inputs.changed
+        return changed
 
     def advance(self, wait: bool) -> Iterator[tuple[str, Entry]]:
-        """Start what can start, and give the scripts that have finished; with `wait`, all."""
+        """Start what can start, and yield finished scripts. With `wait`, until all are done."""
         self.start_more()
-        while self.started and (wait or not self._ended.empty()):
+        while self.running and (wait or not self._ended.empty()):
             try:
                 ended = self._ended.get(timeout=0.5)  # on Windows, Ctrl-C waits for this
             except queue.Empty:
                 self._stash.heartbeat()
                 continue
-            started = self.started.pop(ended.folder)
-            if entry := self._finish(started, ended):
-                yield started.task.script.path, entry
+            run = self.running.pop(ended.folder)
+            if entry := self._finish(run, ended):
+                yield run.task.script.path, entry
             shutil.rmtree(self._root / ended.folder, ignore_errors=True)
             self.start_more()
-        while self._threads and not self.started:
+        while self._threads and not self.running:
             self._threads.pop().join()
 
     def close(self) -> None:
         paths = self.busy()
         self._servers.close()
-        for started in self.started.values():
-            self._record(started, self._account(started, [])[1], succeeded=False)
+        for run in self.running.values():
+            self._record(run, self._writes(run), succeeded=False)
         for path in paths:
             self._listener.finished(path, 0, "cancelled")
 
@@ -168,13 +167,12 @@ class Scheduler:
         last = self._store.entries.get(script.path)
         files = {name for name, left in last.writes.items() if left != FOLDER} if last else set()
         others = (entry for entry in self._store.entries.values() if entry is not last)
-        alone = bool(files) and any(not files.isdisjoint(entry.writes) for entry in others)
-        return Task(
-            script, reason, preloads_for(script, self._root), last.seconds if last else 1, alone
-        )
+        exclusive = bool(files) and any(not files.isdisjoint(entry.writes) for entry in others)
+        preloads = preloads_for(script, self._root)
+        return Task(script, reason, preloads, last.seconds if last else 1, exclusive)
 
     def _producers(self, path: str, order: list[str]) -> set[str]:
-        """Those to wait for, as their files are away while they run."""
+        """The scripts to wait for: it may read their files, which are stashed while they run."""
         entries = self._store.entries
         if not (last := self._last.get(path) or entries.get(path)):
             return set()
@@ -191,26 +189,25 @@ class Scheduler:
 
     def _next(self) -> Task | None:
         busy, waiting = self.busy(), self._waiting.values()
-        ready = [task for task in waiting if task.alone or task.after.isdisjoint(busy)]
-        task = min(ready or (() if self.started else waiting), key=Task.rank, default=None)
-        blocked = task and any(task.alone or one.task.alone for one in self.started.values())
+        ready = [task for task in waiting if task.exclusive or task.after.isdisjoint(busy)]
+        task = min(ready or (() if self.running else waiting), key=Task.rank, default=None)
+        blocked = task and any(
+            task.exclusive or one.task.exclusive for one in self.running.values()
+        )
         return None if blocked else task
 
     def start_more(self) -> None:
-        while len(self.started) < self._jobs and (task := self._next()):
+        while len(self.running) < self._jobs and (task := self._next()):
             folder = f"{self._store.workdir}/{next(self._numbers)}"
             self._store.make_folders()
             (self._root / folder).mkdir()
             (self._root / folder / JOURNAL).touch()
-            task.preloads = preloads_for(
-                task.script, self._root
-            )  # it may have been edited while it waited
-            job = Job(folder, task.script, task.preloads.modules, BLOBS, self._time_limit)
-            held, baseline = self._stash.begin(
-                task.script.path, f"{folder}/{JOURNAL}", task.cleared
-            )
+            script = task.script
+            task.preloads = preloads_for(script, self._root)  # it may have been edited in the queue
+            job = Job(folder, script, task.preloads.modules, BLOBS, self._time_limit)
+            held, baseline = self._stash.begin(script.path, f"{folder}/{JOURNAL}", task.cleared)
             server = self._servers.acquire(task.preloads)
-            self.started[folder] = RunningJob(task, job, server, held, baseline)
+            self.running[folder] = RunningJob(task, job, server, held, baseline)
             del self._waiting[task.script.path]
             self._threads.append(server.start(job, self._deliver))
             self._listener.started(task.script.path, task.reason)
@@ -219,110 +216,98 @@ class Scheduler:
         self._ended.put(ended)
         self.on_end()
 
-    def _finish(self, started: RunningJob, ended: Ended) -> Entry | None:
-        task, path, job = started.task, started.task.script.path, started.job
-        snapshot, running = self._snapshot(), list(self.started.values())
-        others = [*started.beside, *((one.held, self._writes(one)) for one in running)]
-        journal, writes = self._account(started, [theirs for _, theirs in others])
-        for other in running:
-            other.beside.append((started.held, writes))
-        answer = None if started.cancelled else answer_of(job, ended, self._root)
-        succeeded = bool(answer and answer.results)
-        self._record(started, writes, succeeded)
-        if not answer:
+    def _finish(self, run: RunningJob, ended: Ended) -> Entry | None:
+        """The script's entry, or None if it was cancelled or has been queued again."""
+        task, path, job = run.task, run.task.script.path, run.job
+        snapshot, concurrent = self._snapshot(), list(self.running.values())
+        others = [*run.overlapped, *((one.held, self._writes(one)) for one in concurrent)]
+        theirs = {name for _, one in others for name in one.names - one.guessed}
+        writes = self._writes(run, theirs)
+        for other in concurrent:
+            other.overlapped.append((run.held, writes))
+        result = None if run.cancelled else read_result(job, ended, self._root)
+        self._record(run, writes, succeeded=bool(result and result.results))
+        if not result:
             return None
-        # The next can start meanwhile, unless files that scripts make are in play.
-        if not (writes.names or started.held or started.baseline or writes.unwatched):
+        # Start the next script early, unless generated files could make the two interfere.
+        if not (writes.names or run.held or run.baseline or writes.unwatched):
             self.start_more()
-        result = outcome(
-            job, ended, answer, DependencyCollector(journal, writes, snapshot), writes, self._root
-        )
-        started.server.outdated |= result.server_outdated
-        entry, remarks = self._with_history(result.entry, task), result.remarks
-        # Read again, as they may have written its files while those were being looked at.
-        others += [(one.held, self._writes(one)) for one in running]
-        if name := _write_conflict(writes, others, result):
-            task.alone, task.reason = True, f"another script wrote {name} while it ran"
-        if name or result.moved:  # a disturbed run does not show what the script can do without
+        inputs, folder = DependencyCollector(writes, snapshot), self._root / job.folder
+        entry = self._with_history(make_entry(job, ended, result, inputs, self._root), task)
+        remarks = remarks_on(folder, ended, inputs)
+        changed = inputs.changed if folder.is_dir() else "the cache"
+        run.server.outdated |= inputs.server_outdated
+        # Read their journals again: they may have written a file while we were hashing it.
+        others += [(one.held, self._writes(one)) for one in concurrent]
+        if name := _write_conflict(writes, others, suspect=bool(changed) or not entry.results):
+            task.exclusive, task.reason = True, f"another script wrote {name} while it ran"
+        if name or changed:  # a disturbed run proves nothing about optional inputs
             self._last[path] = replace(entry, optional_inputs={})
-        if name or self._needs_clean_rerun(started, writes, entry):
+        if name or self._needs_clean_rerun(run, writes, entry):
             self._waiting[path] = task
             return None
-        if result.moved:
+        if changed:
             task.tries += 1
-            task.reason = f"{result.moved} changed while it ran"
+            task.reason = f"{changed} changed while it ran"
             if task.tries < _MOST_TRIES:
                 self._waiting[path] = task
                 return None
             code = [dep for dep in entry.dependencies if dep.kind in ("code", "runtime")]
             entry = replace(entry, dependencies=code, uncacheable=task.reason)
-            remarks += f"\n{result.moved} keeps changing while this script runs"
+            remarks += f"\n{changed} keeps changing while this script runs"
         if remarks:
             self._listener.said(path, remarks.strip("\n"))
         self._listener.finished(path, ended.seconds, "done" if entry.results else "failed")
         return replace(entry, problems=tuple(map(self._with_hint, entry.problems)))
 
-    def _account(self, started: RunningJob, others: list[Writes]) -> tuple[Lines, Writes]:
-        theirs = {name for one in others for name in one.names - one.guessed}
-        journal = journal_of(started.job, self._root)
-        return journal, Writes(journal, self._paths, started.baseline, theirs)
+    def _writes(self, run: RunningJob, theirs: Collection[str] = ()) -> Writes:
+        return Writes(f"{run.job.folder}/{JOURNAL}", self._paths, run.baseline, theirs)
 
-    def _writes(self, started: RunningJob) -> Writes:
-        return Writes(journal_of(started.job, self._root), self._paths, started.baseline)
-
-    def _record(self, started: RunningJob, writes: Writes, succeeded: bool) -> None:
-        # What another made while this one ran is no more the author's for being changed by both.
-        running = [one for one in self.started.values() if one is not started]
-        theirs = started.joint.union(
-            *(one.joint | self._writes(one).generated() for one in running)
+    def _record(self, run: RunningJob, writes: Writes, succeeded: bool) -> None:
+        # A file that a concurrent script generated stays generated if this one changed it too.
+        concurrent = [one for one in self.running.values() if one is not run]
+        theirs = run.overlapped_files.union(
+            *(one.overlapped_files | self._writes(one).generated() for one in concurrent)
         )
-        made = writes.generated() | writes.joint(theirs)
-        for other in running:
-            other.joint |= made
-        self._generated.record(started.task.script.path, made, writes.maybe_data(), writes.logs)
-        self._stash.end(f"{started.job.folder}/{JOURNAL}", succeeded)
+        made = writes.generated() | writes.also_changed(theirs)
+        for other in concurrent:
+            other.overlapped_files |= made
+        self._stash.generated.record(run.task.script.path, made, writes.maybe_data(), writes.logs)
+        self._stash.end(f"{run.job.folder}/{JOURNAL}", succeeded)
 
     def _with_history(self, entry: Entry, task: Task) -> Entry:
-        """What the same code was seen to do without need not be kept from it again."""
+        """Carry over which optional inputs the same code has already been run without."""
         last = self._last.get(entry.script) or self._store.entries.get(entry.script)
         code = {dep for dep in entry.dependencies if dep.kind == "code"}
-        tried = (
-            last.optional_inputs
-            if last and code.issuperset(f for f in last.dependencies if f.kind == "code")
-            else {}
-        )
-        optional_inputs = {
-            n: was or n in task.cleared or tried.get(n, False)
-            for n, was in entry.optional_inputs.items()
-        }
-        self._last[entry.script] = entry = replace(entry, optional_inputs=optional_inputs)
+        tried = set(task.cleared)
+        if last and code.issuperset(dep for dep in last.dependencies if dep.kind == "code"):
+            tried.update(filter(last.optional_inputs.get, last.optional_inputs))
+        optional = {name: absent or name in tried for name, absent in entry.optional_inputs.items()}
+        self._last[entry.script] = entry = replace(entry, optional_inputs=optional)
         return entry
 
-    def _needs_clean_rerun(self, started: RunningJob, writes: Writes, entry: Entry) -> bool:
-        """Whether it did not meet what a clean checkout has after all, and must run again."""
-        task = started.task
-        unmade = {name: one for name, one in self._stash.missing().items() if name in started.held}
+    def _needs_clean_rerun(self, run: RunningJob, writes: Writes, entry: Entry) -> bool:
+        """Whether the project differed from a clean checkout after all, so it must run again."""
+        task = run.task
+        unmade = {name: one for name, one in self._stash.missing().items() if name in run.held}
         if entry.results and not unmade:
             return False
-        maybe_data = {
-            name for name, one in unmade.items() if one.maybe_data and name not in writes.names
-        }
-        if maybe_data:
+        if maybe_data := {name for name, one in unmade.items() if one.maybe_data} - writes.names:
             self._stash.restore_as_data(maybe_data)
             task.reason = f"it does not make {min(maybe_data)}, which is therefore data"
             return True
-        # Its own folder was still there, for what later lessons had put in it.
-        unchanged = self._generated.unchanged()
+        # A folder that it makes could not be stashed, because other scripts had files in it.
+        unchanged = self._stash.generated.unchanged()
         own = tuple(f"{name}/" for name, one in unchanged.items() if entry.script in one.makers)
-        inside = {name for name in started.baseline if name.startswith(own)} & unchanged.keys()
+        inside = {name for name in run.baseline if name.startswith(own)} & unchanged.keys()
         inside = {name for name in inside if entry.script not in unchanged[name].makers}
         said = " ".join(problem.message for problem in entry.problems)
-        folders = {folder[:-1] for folder in own} & started.baseline.keys()
+        folders = {folder[:-1] for folder in own} & run.baseline.keys()
         noticed = (
             f in writes.looked_up if entry.results else os.path.basename(f) in said for f in folders
         )
         if inside - task.cleared and any(noticed):
-            task.cleared, task.alone = task.cleared | inside, True
+            task.cleared, task.exclusive = task.cleared | inside, True
             task.reason = f"{min(inside)} was in a folder that it makes"
             return True
         return False
@@ -334,12 +319,12 @@ class Scheduler:
         return problem
 
 
-def _write_conflict(writes: Writes, others: list[tuple[set[str], Writes]], result: Outcome) -> str:
-    """A file that the script used while another wrote it, so that it must run again alone."""
+def _write_conflict(writes: Writes, others: list[tuple[set[str], Writes]], suspect: bool) -> str:
+    """A file that it used while another script wrote it. Folders count if the run is `suspect`."""
     theirs = {name for held, one in others for name in held | one.names}
-    if writes.unwatched:  # it may have read any of them, and what it seemed to make may be theirs
+    if writes.unwatched:  # it may have read any of them, and its guessed writes may be theirs
         shared = theirs | (writes.guessed if any(one.unwatched for _, one in others) else set())
-    elif result.moved or not result.entry.results:
+    elif suspect:
         shared = writes.touched() & {*theirs, *map(folder_of, theirs)}
     else:
         shared = {name for name in writes.touched() & theirs if not writes.is_folder(name)}

@@ -9,10 +9,9 @@ from pathlib import Path
 from lessonpress.model.paths import LESSON_SUFFIXES
 from lessonpress.model.problems import Problem
 from lessonpress.runtime.watch.stamps import ABSENT, FOLDER
-from lessonpress.stages.compute.dependencies import Dependency, Snapshot
+from lessonpress.stages.compute.dependencies import Dependency, Snapshot, describe_change
 from lessonpress.stages.compute.store import AUTHORS, Entry
-lazy from lessonpress.stages.compute.preloads import numbered_lines
-lazy from lessonpress.stages.compute.reasons import describe_change
+lazy from lessonpress.stages.compute.source import numbered_lines
 
 _HINT = "give each script a file name of its own"
 _NOT_MADE = "have each script change a copy; or, if scripts made the file, delete it once"
@@ -61,14 +60,14 @@ class SharedFiles:
             if entry.built_on.get(name, state) != state or (path in due and adds):
                 return False
             state = entry.writes[name]
-        return len(writers) == 1 or state in (FOLDER, snapshot.state("file", name, frozenset()))
+        return len(writers) == 1 or state in (FOLDER, snapshot.state("file", name))
 
     def lost(self, entry: Entry, snapshot: Snapshot, unavailable: Collection[str]) -> str:
         """Why the script must write its files again, if it must. Any writer's content will do."""
         for name, left in entry.writes.items():
             if os.path.isabs(name) and not any(name in e.needs for e in self._entries.values()):
                 continue
-            now = snapshot.state("file", name, entry.imports)
+            now = snapshot.state("file", name)
             if name not in unavailable and all(
                 now != writer.writes[name] for writer in self._writers[name].values()
             ):

@@ -1,14 +1,14 @@
-"""Takes what scripts made out of the project before they run again, as in a clean checkout.
+"""Moves a script's generated files out of the project, so that it runs as in a clean checkout.
 
-A file is held in the cache until the runs are over. Only one that has been made anew is dropped;
-any other goes back, or to `set-aside/`. Each move is noted first, so a later build can finish the
-work of one that was killed.
+They are held in the cache until the runs are over. A file that was generated again is then dropped;
+any other goes back, or to `set-aside/`. A manifest is written before each move, so that the next
+build can recover after a kill.
 """
 
 import os
 from collections.abc import Collection
 from contextlib import suppress
-from itertools import count
+from functools import cache
 from pathlib import Path
 lazy import shutil
 
@@ -22,26 +22,26 @@ from lessonpress.runtime.watch.stamps import FOLDER, entries, text_digest
 from lessonpress.stages.compute.generated import Baseline, GeneratedFile, GeneratedFiles
 from lessonpress.stages.compute.listener import Listener
 from lessonpress.stages.compute.store import is_in_use
-lazy from lessonpress.runtime.watch.journal import read_journal
-lazy from lessonpress.stages.compute.committed import committed
 lazy from lessonpress.stages.compute.writes import Writes
-lazy from lessonpress.stages.write.backup import SET_ASIDE, set_aside
+lazy from lessonpress.stages.load.git import git
+lazy from lessonpress.stages.write.backup import backup_folders, set_aside
 
 HELD = f"{CACHE}/held"
-_LAST_WRITE = 1  # seconds after a killed build was last heard of; a later one is the author's
+_MANIFEST = "ledger"
+_LAST_WRITE = 1  # seconds after a killed build's last heartbeat; a later write is the author's
 
 
 class Manifest(Struct):
     held: dict[str, GeneratedFile] = {}
-    owed: dict[str, set[str]] = {}  # the makers of each that have yet to run through without it
-    running: dict[str, tuple[str, Baseline]] = {}  # by journal: the script, and what it found
+    owed: dict[str, set[str]] = {}  # by file: its makers that have not yet run successfully
+    running: dict[str, tuple[str, Baseline]] = {}  # by journal: the script and its baseline
 
 
 class Stash:
     def __init__(
         self, root: Path, workdir: str, generated: GeneratedFiles, listener: Listener
     ) -> None:
-        self._root, self._generated, self._listener = root, generated, listener
+        self._root, self.generated, self._listener = root, generated, listener
         self._folder = root / HELD / os.path.basename(workdir)
         self._manifest = Manifest()
 
@@ -50,28 +50,28 @@ class Stash:
         for entry in entries(str(self._root / HELD)):
             with suppress(OSError):
                 if not is_in_use(Path(entry.path)):
-                    Stash(self._root, entry.name, self._generated, self._listener)._recover()
-        if gone := self._generated.deleted_makers():
-            with self._generated.editing() as known:
+                    Stash(self._root, entry.name, self.generated, self._listener)._recover()
+        if gone := self.generated.deleted_makers():
+            with self.generated.editing() as known:
                 names = {name for name, one in known.items() if one.makers <= gone}
             self._hold(names)
-            with self._generated.editing() as known:
+            with self.generated.editing() as known:
                 for name in names & known.keys():
                     del known[name]
 
     def begin(self, script: str, journal: str, also: Collection[str]) -> tuple[set[str], Baseline]:
-        """Take out the script's files and those in `also`. Gives those, and the ones that stay."""
-        known = self._generated.unchanged().items()
+        """Stash the script's files and those in `also`. Returns the stashed, and what is left."""
+        known = self.generated.unchanged().items()
         own = (name for name, one in known if script in one.makers and not one.is_log)
-        held, baseline = self._hold({*own, *also}), self._generated.baseline()
+        held, baseline = self._hold({*own, *also}), self.generated.baseline()
         self._manifest.running[journal] = script, baseline
         self._save()
         return held, baseline
 
     def heartbeat(self) -> None:
-        """After a kill, this time tells the scripts' last writes from the author's first."""
+        """Record that the build is alive. Recovery treats later writes as the author's."""
         with suppress(OSError):
-            os.utime(self._folder / "ledger")
+            os.utime(self._folder / _MANIFEST)
 
     def end(self, journal: str, succeeded: bool) -> None:
         script, _ = self._manifest.running.pop(journal)
@@ -83,30 +83,30 @@ class Stash:
     def missing(self) -> dict[str, GeneratedFile]:
         """The held files that have not been made again."""
         held = self._manifest.held.items()
-        made = self._generated.unchanged() if held else {}
+        made = self.generated.unchanged() if held else {}
         # Merely opening a database leaves an empty file, which must not replace the full one.
         return {n: one for n, one in held if n not in made and _is_vacant(self._root / n)}
 
     def restore_as_data(self, names: Collection[str]) -> None:
         """Put these back for good, as the author's data."""
-        with suppress(OSError), self._generated.editing() as known:
+        with suppress(OSError), self.generated.editing() as known:
             for name in names:
                 self._move(name, self._root / name)
                 known.pop(name, None)
                 del self._manifest.held[name]
 
     def restore(self) -> dict[str, GeneratedFile]:
-        """No script may be running. Gives the files that went back, as their scripts failed."""
+        """Empty the stash, once no script is running. Returns the files that were put back."""
         if self._manifest == Manifest() and not self._folder.exists():
             return {}
         back, unmade = {}, dict[str, list[str]]()
-        aside = next(f for n in count(1) if not (self._root / (f := f"{SET_ASIDE}/{n}")).exists())
+        aside = backup_folders(self._root)[-1]
         with suppress(OSError):  # what cannot be moved stays held
             for name, one in sorted(self.missing().items()):
-                owed = any(map(self._generated.exists, self._manifest.owed[name]))
+                owed = any(map(self.generated.exists, self._manifest.owed[name]))
                 wanted = owed or one.maybe_data or os.path.isabs(name)
                 if wanted and not any(folder.is_file() for folder in (self._root / name).parents):
-                    with self._generated.editing() as known:
+                    with self.generated.editing() as known:
                         known[name] = back[name] = one
                     self._move(name, self._root / name)
                 elif one.state != FOLDER and self._move(name, self._root / aside / _inside(name)):
@@ -120,20 +120,20 @@ class Stash:
         return back
 
     def _hold(self, names: set[str]) -> set[str]:
-        unchanged = self._generated.unchanged() if names else {}
+        unchanged = self.generated.unchanged() if names else {}
         if not (names := names & unchanged.keys()):
             return set()
         files = {name for name in names if unchanged[name].state != FOLDER}
-        # What is in a database's log may be the author's.
+        # A write-ahead log that no script generated may hold the author's changes.
         logged = {n for n in files if f"{n}-wal" not in unchanged and self._has(f"{n}-wal")}
-        authors = committed(self._root, files) | logged
+        authors = _tracked_by_git(self._root, files) | logged
         names -= authors
         self._copy_aside({name: unchanged[name] for name in names if unchanged[name].needs_backup})
         manifest = self._manifest
         for name in names:
             manifest.held[name], manifest.owed[name] = unchanged[name], set(unchanged[name].makers)
         self._save()
-        with self._generated.editing() as known:
+        with self.generated.editing() as known:
             for name in sorted(names, reverse=True):  # a folder after what is in it
                 self._take_out(name, unchanged[name])
             names = {name for name in names if not self._has(name)}
@@ -145,8 +145,8 @@ class Stash:
         if file.state == FOLDER:
             with suppress(OSError):  # it stays if anything is left in it
                 (self._root / name).rmdir()
-        elif self._generated.state(name) == file.state:  # the author may just have saved it
-            self._place(name).unlink(missing_ok=True)  # it has been made again since
+        elif self.generated.state(name) == file.state:  # the author may just have saved it
+            self._place(name).unlink(missing_ok=True)  # an older copy from this build
             shutil.move(self._root / name, self._place(name))
 
     def _copy_aside(self, generated: dict[str, GeneratedFile]) -> None:
@@ -165,17 +165,16 @@ class Stash:
         return False
 
     def _recover(self) -> None:
-        if not (manifest := read_table(self._folder / "ledger", Manifest)):
+        if not (manifest := read_table(self._folder / _MANIFEST, Manifest)):
             return
-        self._manifest, heartbeat = manifest, (self._folder / "ledger").stat().st_mtime
+        self._manifest, heartbeat = manifest, (self._folder / _MANIFEST).stat().st_mtime
         for journal, (script, baseline) in manifest.running.items():
             with suppress(OSError):
                 end = max(heartbeat, (self._root / journal).stat().st_mtime) + _LAST_WRITE
-                lines = read_journal(str(self._root / journal))
-                writes = Writes(lines, ProjectPaths(str(self._root), []), baseline)
+                writes = Writes(journal, ProjectPaths(str(self._root), []), baseline)
                 there = filter(self._has, writes.generated() - writes.guessed)
                 names = [name for name in there if (self._root / name).lstat().st_mtime < end]
-                self._generated.record(script, names, writes.maybe_data(), writes.logs, killed=True)
+                self.generated.record(script, names, writes.maybe_data(), writes.logs, killed=True)
         self.restore()
 
     def _has(self, name: str) -> bool:
@@ -186,7 +185,23 @@ class Stash:
 
     def _save(self) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        write_table(self._folder / "ledger", self._manifest)
+        write_table(self._folder / _MANIFEST, self._manifest)
+
+
+def _tracked_by_git(root: Path, names: Collection[str]) -> set[str]:
+    """A checkout has these, so they are data whoever made them. If git fails, assume tracked."""
+
+    @cache
+    def listing(folder: Path) -> set[str] | None:
+        if not (folder / ".git").exists():
+            return set() if folder == folder.parent else listing(folder.parent)
+        with suppress(OSError):
+            if (output := git(folder, "ls-files", "-z")) is not None:
+                return {os.path.normpath(os.path.join(folder, n)) for n in output.split("\0")}
+        return None
+
+    listings = {name: listing((root / name).parent) for name in names}
+    return {n for n, files in listings.items() if files is None or str(root / n) in files}
 
 
 def _is_vacant(path: Path) -> bool:

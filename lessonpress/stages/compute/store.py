@@ -1,12 +1,12 @@
-"""`.lessonpress/runs/`: each script's last result, with the facts that it rests on."""
+"""`.lessonpress/runs/`: each script's last result, with its dependencies."""
 
 import os
+import shutil
 import sys
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-lazy import shutil
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,54 +16,52 @@ from lessonpress.cache.blobs import CACHE, Blob
 from lessonpress.cache.lock import locked
 from lessonpress.cache.tables import read_table, write_table
 from lessonpress.model.problems import Problem
-from lessonpress.model.results import Run, Touches
-from lessonpress.stages.compute.dependencies import OVERWRITTEN, Dependency, Snapshot
+from lessonpress.model.results import Run
+from lessonpress.stages.compute.dependencies import (
+    OVERWRITTEN,
+    Dependency,
+    Snapshot,
+    describe_change,
+)
 from lessonpress.stages.compute.digests import Digests
 from lessonpress.stages.compute.library_files import LibraryFiles
-lazy from lessonpress.stages.compute.reasons import describe_change
 
 RUNS = f"{CACHE}/runs"
 BLOBS = f"{RUNS}/blobs"
 
-AUTHORS = "the author's"  # how a script found a file that no script is known to have made
+AUTHORS = "the author's"  # in `built_on`: the file existed, and no script had generated it
 
 _MAX_WORKDIR_AGE = 24 * 3600  # seconds
 
 
-class Entry(Struct, frozen=True):
-    dependencies: list[Dependency]
-    imports: frozenset[str]  # every module name that was looked for
-    results: Blob | None
-    blobs: list[str]
-    reads: tuple[str, ...]
-    seconds: float
-    uncacheable: str = ""  # why the facts are not the whole story, if they are not
+class Entry(Struct, frozen=True, forbid_unknown_fields=True):  # so another version's is a miss
+    results: Blob | None  # None if the script failed
     problems: tuple[Problem, ...] = ()
-    probed: tuple[str, ...] = ()
-    listed: tuple[str, ...] = ()
-    touches: Touches = {}
-    layout: str = ""  # the notebook's, when its results' places were last checked
+    blobs: list[str] = []
+    dependencies: list[Dependency] = []
+    imports: frozenset[str] = frozenset()  # every module name that was looked for
+    uncacheable: str = ""  # why it must run in every build, if it must
+    seconds: float = 0
+    accesses: Run = Run(None)  # the file lists for `run`
+    layout: str = ""  # the notebook's cell positions that the results refer to
     script: str = ""  # the file that ran
-    # By their real names: how it left each file that it wrote, and the files that it rests on.
-    writes: dict[str, str] = {}
-    needs: frozenset[str] = frozenset()
-    outside: tuple[str, ...] = ()
-    built_on: dict[str, str] = {}  # how it found the files in `writes` that it did not overwrite
-    logs: frozenset[str] = frozenset()  # those that it only added to
-    altered: tuple[str, ...] = ()
-    # Files that it might make if they were missing, and whether it has been seen not to.
+    # The names below have their links resolved.
+    writes: dict[str, str] = {}  # the final state of each file that it wrote
+    needs: frozenset[str] = frozenset()  # the files that it depends on
+    built_on: dict[str, str] = {}  # the initial state of those in `writes` that it modified
+    logs: frozenset[str] = frozenset()  # those that it only appended to
+    # Files that it might make if they were missing; True once it has run without one and did not.
     optional_inputs: dict[str, bool] = {}
     unwatched: bool = False  # it may read any file
 
     def run(self) -> Run:
-        portable = not (
-            self.uncacheable or any(dep.kind == "location" for dep in self.dependencies)
+        fixed = self.uncacheable or any(dep.kind == "location" for dep in self.dependencies)
+        return replace(
+            self.accesses, results=self.results, problems=self.problems, portable=not fixed
         )
-        seen = self.reads, self.probed, self.listed, self.touches
-        return Run(self.results, self.problems, *seen, portable, self.outside, self.altered)
 
     def change(self, snapshot: Snapshot, own_writes: bool = True) -> str:
-        """The first thing that is not as it was, or nothing."""
+        """Describes the first dependency that has changed. Empty if none has."""
         for dep in self.dependencies:
             now = snapshot.state(dep.kind, dep.name, self.imports)
             if now != dep.state and (own_writes or dep.state != OVERWRITTEN):
@@ -101,7 +99,7 @@ class Store:
             if entry.results:
                 self.entries[path] = entry
             elif last := self.entries.get(path):
-                # Undoing the mistake brings the last result back, unless nothing explains it.
+                # Keep the last result for an undo, but rerun if it failed with the same inputs.
                 failed = (
                     "it failed last time"
                     if set(entry.dependencies) <= set(last.dependencies)
@@ -147,11 +145,12 @@ class Store:
 
 
 def is_in_use(path: Path) -> bool:
+    """Whether it is the working folder of a build that is still alive."""
     word, _, rest = path.name.partition("-")
     pid = rest.partition("-")[0]
     if word != "work" or not pid.isdecimal():
         return False
-    if time.time() - path.stat().st_mtime > _MAX_WORKDIR_AGE:  # its number may have gone to another
+    if time.time() - path.stat().st_mtime > _MAX_WORKDIR_AGE:  # the pid may have been reused
         return False
     if sys.platform == "linux":  # spares each build beside a preview the import of psutil
         return os.path.exists(f"/proc/{pid}")
