@@ -1,4 +1,4 @@
-"""Identifies this engine and its libraries, so that an upgrade redoes every page."""
+"""Identifies this engine and its libraries, so that an upgrade rebuilds every page."""
 
 import os
 import sys

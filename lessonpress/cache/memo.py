@@ -40,7 +40,7 @@ class Memo:
         self.blobs = BlobStore(root, f"{CACHE}/{name}/blobs")
         self._entries: dict[bytes, _Entry] = {}
         self._used: dict[bytes, Any] = {}
-        self._used_before: dict[bytes, Any] = {}  # spares a long-lived memo from decoding again
+        self._used_before: dict[bytes, Any] = {}  # so that the preview need not decode them again
 
     def map[J, R](
         self,
@@ -51,7 +51,7 @@ class Memo:
     ) -> list[R]:
         """`step(job, blobs)` for each job, computed only where it is not remembered.
 
-        A step that `waits` for other processes takes its jobs side by side, however few they are.
+        A step that `waits` for other processes runs its jobs in threads, however few they are.
         """
         keyed = _keyed(step, jobs)
         missing = {key: job for key, job in keyed if key not in self._entries}
@@ -85,7 +85,7 @@ class Memo:
                 (self.folder / "steps").unlink(missing_ok=True)
                 raise
             except Exception:
-                # The author is about to mend something; the rest will be wanted again.
+                # Keep every entry: the build after the author's fix will need most of them.
                 self._save(self._entries)
                 raise
             kept = self._used if whole else self._entries

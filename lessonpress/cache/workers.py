@@ -1,4 +1,4 @@
-"""Spreads many calls of one function over the machine's cores."""
+"""Maps a function over many jobs in worker processes."""
 
 import multiprocessing
 import os

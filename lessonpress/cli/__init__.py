@@ -39,10 +39,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a terminal may not know an author's "≤"
-    # A build makes many objects and few cycles; collecting them as Python would costs a tenth.
+    # A build makes many objects and few cycles; the default threshold adds about 10% to it.
     gc.set_threshold(200_000)
     try:
         with report_crashes():
             lessonpress(arguments, prog_name="lessonpress")
     finally:
-        gc.freeze()  # spares the last collection, at exit
+        gc.freeze()  # skips the final collection at exit

@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
@@ -34,7 +34,7 @@ class Reporter:
     def __init__(self, level: Literal["error", "warning"] = "error") -> None:
         self.shown: set[Problem] = set()
         self._level, self._colour = level, "red" if level == "error" else "yellow"
-        self._lines: dict[tuple[str, int], list[str]] = {}
+        self._lines = cache(_lines_of)
 
     def __call__(self, problems: Iterable[Problem]) -> None:
         for problem in sorted(set(problems) - self.shown, key=lambda p: (p.path, p.cell, p)):
@@ -68,14 +68,16 @@ class Reporter:
         return KeyFinder(None)
 
     def _source_line(self, problem: Problem) -> str:
-        where = problem.path, problem.cell
-        if where not in self._lines:
-            self._lines[where] = []
-            with suppress(Failed):
-                self._lines[where] = source_lines(find_root(), *where)
-        line = "".join(self._lines[where][problem.line - 1 : problem.line]).rstrip()
+        lines = self._lines(problem.path, problem.cell)
+        line = "".join(lines[problem.line - 1 : problem.line]).rstrip()
         shown = "".join(char if char.isprintable() else " " for char in line[:_LINE_WIDTH])
         return shown + ("…" if len(line) > _LINE_WIDTH else "")
+
+
+def _lines_of(path: str, cell: int) -> list[str]:
+    with suppress(Failed):
+        return source_lines(find_root(), path, cell)
+    return []
 
 
 def _annotation(problem: Problem, level: str) -> str:
@@ -138,7 +140,7 @@ def report_errors() -> Iterator[None]:
 
 @contextmanager
 def report_crashes() -> Iterator[None]:
-    """Keeps our own traceback from the author. Only `main` uses it, so tests still see faults."""
+    """Saves an internal error's traceback to a file. Only `main` uses it, so tests see them."""
     try:
         yield
     except Exception as error:

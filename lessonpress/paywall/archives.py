@@ -1,4 +1,4 @@
-"""Looks inside compressed files, since a spreadsheet of sales is one."""
+"""Looks inside compressed files, since an .xlsx of sales is a zip file."""
 
 import re
 import tarfile
@@ -15,7 +15,7 @@ _EMBEDDED = rb"UEsDB[0-9A-Za-z+/]{100,}=*"  # a zip file in base64, as a noteboo
 
 
 def split_embedded(data: bytes) -> tuple[bytes, list[bytes]]:
-    """The file without the archives that are written into it, and those."""
+    """The data without its base64 zip files, and those files decoded."""
     embedded = (found.rstrip(b"=") for found in re.findall(_EMBEDDED, data))
     # Surplus padding is ignored, and a lone last symbol holds no byte.
     archives = [a2b_base64(text[: len(text) - (len(text) % 4 == 1)] + b"==") for text in embedded]
@@ -23,7 +23,7 @@ def split_embedded(data: bytes) -> tuple[bytes, list[bytes]]:
 
 
 def unpacked(data: bytes, depth: int = 0) -> Iterator[bytes]:
-    """The names and files in an archive. Any other file, or one that does not open, is itself."""
+    """The names and files in an archive. Any other file, or a broken archive, is yielded whole."""
     is_open = False
     try:
         for inner in _inside(data) if depth < _DEEPEST else ():

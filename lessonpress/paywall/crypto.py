@@ -1,23 +1,21 @@
 """The two constructions of format version 1. `theme/js/01-unlock-format.js` is their other half."""
 
+import hmac
+
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.hashes import SHA256
-from cryptography.hazmat.primitives.hmac import HMAC
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 NONCE_SIZE = 12
-_SHA256 = SHA256()
 
 
 def kdf(site: bytes, key: bytes, label: str) -> bytes:
-    return HKDF(_SHA256, 32, salt=site, info=f"v1 {label}".encode()).derive(key)
+    return HKDF(SHA256(), 32, salt=site, info=f"v1 {label}".encode()).derive(key)
 
 
 def mac(key: bytes, data: bytes) -> bytes:
-    signer = HMAC(key, _SHA256)
-    signer.update(data)
-    return signer.finalize()
+    return hmac.digest(key, data, "sha256")
 
 
 class Sealer:

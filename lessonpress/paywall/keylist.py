@@ -65,7 +65,7 @@ def _fault(typed: str, licence: str, is_odd: bool) -> tuple[str, str] | None:
     if len(licence) < shortest:
         message = f"this is too short to be a safe key: {len(licence)} symbols, not {shortest}"
         return message, f"if it is a heading, delete the line; otherwise {_MINT}"
-    # Nothing tells a row's number, or "used", from a group of the key; only ours can be checked.
+    # A space may separate columns, so allow spaces only in our own keys, which have check symbols.
     if " " in typed and not (re.fullmatch(r"\w{4}( \w{4}){6}", typed) and passes_check(licence)):
         hint = f"{_ONE_A_LINE}; if the spaces are inside one key, write hyphens for them"
         return "this line holds more than one word, key or column", hint
@@ -80,12 +80,12 @@ def _groups(typed: str) -> list[str]:
 
 
 def _shape(typed: str) -> tuple[int, bool]:
-    """What the keys of one shop share, and a heading above them does not."""
+    """Length and case. One shop's keys share these, so a line that differs may be a heading."""
     return len(typed), typed == typed.upper()
 
 
 def _is_words(typed: str, is_odd: bool) -> bool:
-    """Shops cut their keys into even groups; people join words and numbers."""
+    """Whether it looks like a heading: words and numbers, where a key has even groups."""
     groups = _groups(typed)
     if re.fullmatch("[0-9A-Fa-f]+", "".join(groups)):  # a UUID's groups are uneven
         return False
@@ -107,7 +107,7 @@ def _is_pattern(licence: str) -> bool:
 
 
 def _near_duplicates(licences: list[str]) -> tuple[str, str] | None:
-    """Serial numbers inside a fixed text sort next to each other."""
+    """Two keys that differ in few symbols, as serial numbers do. Sorting makes them adjacent."""
     for one, other in pairwise(sorted(licences)):
         if len(one) == len(other) and sum(a != b for a, b in zip(one, other, strict=True)) < 8:
             return one, other

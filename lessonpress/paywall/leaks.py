@@ -82,7 +82,7 @@ class _Search:
 def _problems(
     leaking: list[Output], project: Project, finder: KeyFinder, blobs: BlobStore
 ) -> Iterator[Problem]:
-    """Each is placed in the site, because a problem in a source would have its line quoted."""
+    """Reported at the output's path: at a source's, the line with the key would be printed."""
     templates = {digest(source.data): source for source in project.templates}
     shared = [project.site, *project.courses.values(), *project.templates]
     told, finds = set(), cache(finder.finds)  # every page may lead to the same template

@@ -1,4 +1,4 @@
-"""The build's guard for keys that were issued before. `rollback` is imported only on a change."""
+"""Stops a build that would lock buyers out. `rollback` is imported only on a change."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -28,7 +28,7 @@ def refuse_lockout(
 
     if vault:
         saved = (root / LEDGER).stat()
-        # With its times, as a ledger that passed before may be an older one when it comes back.
+        # The times are in the cache key: a ledger that passed once may be restored when outdated.
         memo.call(history, (vault.stamp, saved.st_mtime_ns, saved.st_ctime_ns), bool)
     new = _new_checksum(sealed, root)
     for slots in [] if forget else slots_files(root, out):

@@ -1,4 +1,4 @@
-"""What `lessonpress keys` does. Each change is whole or absent, wherever it is interrupted."""
+"""What `lessonpress keys` does. Each change is atomic, even if it is interrupted."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -70,13 +70,10 @@ def revoke_key(root: Path, typed: str) -> bool:
         licence = normalise(typed)
         key_id = licence_id(ledger.site, licence).hex() if licence.isascii() else ""
         if key_id not in ledger.keys:
+            message, hint = "that key is mistyped or unknown", "copy one key from its receipt"
             if passes_check(licence):
-                message, hint = (
-                    "that key is not in the ledger",
-                    "is it from another branch or site?",
-                )
-            else:
-                message, hint = "that key is mistyped or unknown", "copy one key from its receipt"
+                message = "that key is not in the ledger"
+                hint = "is it from another branch or site?"
             raise Failed(Problem(LEDGER, 1, message, hint))
         if key_id in ledger.revoked:
             return False
@@ -118,7 +115,7 @@ def _add_batch(root: Path, vault: Vault | None, licences: Sequence[str], origin:
     try:
         append_lines(root / LEDGER, lines)
     except OSError:
-        (root / SECRET).unlink()  # alone, it would say that a ledger had been lost
+        (root / SECRET).unlink()  # a secret without a ledger is reported as a lost ledger
         raise
 
 

@@ -1,4 +1,4 @@
-"""The keys that a site was published with, as its slots tell. `publish.py` has the byte layout."""
+"""Reads the key ids in a published slots file. `publish.py` has the byte layout."""
 
 import struct
 from collections.abc import Iterator

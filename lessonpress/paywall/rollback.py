@@ -1,6 +1,6 @@
 """Refuses a ledger that has lost keys or revocations, as an older copy of it has.
 
-A ledger cannot tell by itself, so it is compared with its history in git and with the last site.
+An older ledger is still valid, so it is compared with its git history and with the last site.
 """
 
 import re

@@ -1,6 +1,6 @@
 """The build's last step for paid files.
 
-The cache is keyed on jobs, so the secret travels beside them, and a job holds only a stamp of it.
+Jobs are cache keys, so they hold only a stamp of the secret; the steps hold the secret itself.
 `publish` is imported when there is work to do: a rebuild usually has none.
 """
 

@@ -23,7 +23,7 @@ class Vault:
 
     @cached_property
     def stamp(self) -> str:
-        """Changes whenever the sealed files would, and gives nothing away."""
+        """Changes whenever the sealed files would, and reveals nothing of the secret."""
         return sha256((fingerprint(self.secret) + self.ledger.text).encode()).hexdigest()
 
 
@@ -42,21 +42,18 @@ def save_secrets(path: Path, *secrets: bytes) -> None:
 
 
 def find_vault(root: Path, hint_suffix: str = "") -> Vault | None:
-    """None for a project that has never had keys; `way_out` ends the hint of a refusal."""
+    """None for a project that has never had keys; `hint_suffix` ends the hint of a refusal."""
     ledger = read_ledger(root)
     source, text = _given_secret(root)
     if ledger is None:
         if not text:
             return None
-        raise Failed(
-            Problem(
-                LEDGER,
-                1,
-                f"{source} holds a secret, but the ledger is missing: buyers would be locked out",
-                f"restore {LEDGER} from git, or merge the branch that has it; "
-                f"only if this project never sold a key, remove {source}",
-            )
+        message = f"{source} holds a secret, but the ledger is missing: buyers would be locked out"
+        hint = (
+            f"restore {LEDGER} from git, or merge the branch that has it; "
+            f"only if this project never sold a key, remove {source}"
         )
+        raise Failed(Problem(LEDGER, 1, message, hint))
     given = _secrets_in(text)
     for mark in sorted(ledger.current_secrets & given.keys()):
         return Vault(ledger, given[mark])

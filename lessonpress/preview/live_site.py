@@ -14,7 +14,7 @@ from lessonpress.preview.pages import Pages
 from lessonpress.preview.status import State, Status
 from lessonpress.stages.compute.live import LiveRunner
 
-# Hears each rebuild's status, the sentences whose values moved, and the scripts' warnings.
+# Called with each rebuild's status, the sentences whose values moved, and the scripts' warnings.
 Announce = Callable[[Status, Sequence[Problem], Sequence[Problem]], None]
 
 _EVERYTHING = pipeline.Request("preview")
@@ -86,7 +86,7 @@ class LiveSite:
         memo = self._memos[free]
         self._build(free)  # enough when it is an author's file, saved a moment ago
         if blob in self._pages[free].files.values():
-            with suppress(Damaged, OSError):  # meeting the damage clears that part of the cache
+            with suppress(Damaged, OSError):  # a failed read in a session drops that cache
                 pipeline.in_session(memo, lambda: memo.blobs.get(blob), whole=False)
             self.rebuild()
 
@@ -125,7 +125,7 @@ class LiveSite:
         return Pages(built, earlier, running, stopped)
 
     def _confirmed_problems(self, unsound: pipeline.Unsound, early: list[Problem]) -> list[Problem]:
-        """Its problems, less those that may only come from the results of older code."""
+        """The build's problems, without those that outdated script results may have caused."""
         runner, resolved = self._runner, unsound.built.resolved
         waiting = lessons_using(resolved, runner.pending | runner.blocked | runner.failed)
         paths = {lesson.files.source.path for lesson in waiting}

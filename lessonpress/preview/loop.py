@@ -7,18 +7,18 @@ from pathlib import Path
 
 from lessonpress.preview.live_site import Announce, LiveSite
 from lessonpress.preview.server import Server
-from lessonpress.preview.watching import Change, watching
+from lessonpress.preview.watching import watching
 from lessonpress.stages.compute.live import LiveRunner
 from lessonpress.stages.compute.progress import Progress
 
-_POLL = 1  # seconds between looks at the inputs that lie outside the watched folders
+_POLL = 1  # seconds between checks of the inputs that lie outside the watched folders
 
 
 def preview(root: Path, server: Server, jobs: int, time_limit: float, announce: Announce) -> None:
-    changes: queue.SimpleQueue[Change] = queue.SimpleQueue()
+    changes: queue.SimpleQueue[float] = queue.SimpleQueue()
     with ExitStack() as stack:
         progress = Progress(live=False)
-        runner = LiveRunner(root, jobs, progress, time_limit, lambda: changes.put(Change()))
+        runner = LiveRunner(root, jobs, progress, time_limit, lambda: changes.put(0))
         site = server.site = LiveSite(root, jobs, stack.enter_context(runner), announce)
         stack.callback(site.close)
         site.rebuild()  # before any thread starts, so that a large site's workers can be forked
@@ -34,4 +34,4 @@ def preview(root: Path, server: Server, jobs: int, time_limit: float, announce: 
                 continue
             while not changes.empty():
                 batch.append(changes.get())
-            site.rebuild(max(change.data_at for change in batch))
+            site.rebuild(max(batch))

@@ -16,7 +16,7 @@ class Marks(Struct, frozen=True):
     regions: tuple[str, ...] = ()  # CSS selectors: the values, figures and tables in these are old
     phrases: tuple[str, ...] = ()  # titles and summaries that hold an old value
     lessons: tuple[str, ...] = ()  # all that are old, for the results of a search
-    recomputing: bool = False  # and otherwise they wait for a problem to be mended
+    recomputing: bool = False  # if not, they are blocked by a problem
 
 
 def lessons_using(resolved: Resolved, scripts: Collection[str]) -> list[Lesson]:

@@ -52,7 +52,7 @@ class Pages:
         if resolved is self._resolved:
             old = lessons_using(resolved, self._running | self._stopped)
             running = lessons_using(resolved, self._running)
-        else:  # nothing says that what an earlier build showed still holds
+        else:  # the page is left over from an earlier build, so any computed value may be old
             old, running = [one for one in resolved.lessons if one.run or one.front.uses], []
         if not old:
             return Marks()

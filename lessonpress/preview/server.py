@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote
 from lessonpress.preview.live_site import LiveSite
 from lessonpress.preview.status import PAGE, PREFIX, panel, with_preview
 
-# A page elsewhere can point a name of its own at this address, and would then read paid text.
+# Checked against DNS rebinding, by which another site could read paid text.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.IGNORECASE)
 _FREE_COOKIE = "lessonpress-view=free"
 _POLICY = (
@@ -65,7 +65,7 @@ class _Handler(BaseHTTPRequestHandler):
     do_HEAD = do_GET
 
     def log_message(self, format: str, *args: Any) -> None:
-        """The terminal is for the author's problems."""
+        """No access log: it would bury the author's problems."""
 
     def _send_output(self, path: str, free: bool) -> None:
         site = self.server.site

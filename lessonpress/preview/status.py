@@ -1,11 +1,10 @@
 """What the preview adds to a page: its problems, what is running, and the free reader's switch."""
 
 import re
-from functools import cache
 from html import escape
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined, Template
+from jinja2 import Environment, StrictUndefined
 from msgspec import Struct, to_builtins
 
 from lessonpress.model.problems import Problem
@@ -16,6 +15,8 @@ PREFIX = "/.preview/"  # no course's folder can start with a dot
 PAGE = Path(__file__).with_name("page")
 
 _MOST_PROBLEMS = 20
+_JINJA = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
+_TEMPLATE = _JINJA.from_string((PAGE / "status.html").read_text("utf-8"))
 
 
 class Status(Struct, frozen=True):
@@ -36,7 +37,7 @@ def panel(state: State, root: Path) -> str:
     """The part that changes while a page stays open."""
     status = state.status
     shown = sorted(status.problems, key=lambda p: (p.path, p.cell, p.line))[:_MOST_PROBLEMS]
-    return _template().render(
+    return _TEMPLATE.render(
         problems=[(problem, _source_line(problem, root)) for problem in shown],
         count=len(status.problems),
         running=[Path(script).name for script in status.running],
@@ -68,9 +69,3 @@ def with_preview(html: str, version: str, status_panel: str, free: bool) -> str:
 def _source_line(problem: Problem, root: Path) -> str:
     lines = source_lines(root, problem.path, problem.cell)
     return "".join(lines[problem.line - 1 : problem.line]).strip()[:400]
-
-
-@cache
-def _template() -> Template:
-    environment = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
-    return environment.from_string((PAGE / "status.html").read_text("utf-8"))

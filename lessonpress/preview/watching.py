@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import watchfiles
-from msgspec import Struct
 
 from lessonpress.model.paths import NOTEBOOK
 from lessonpress.model.sources import is_litter
@@ -17,12 +16,12 @@ _PROSE = (".md", ".yml", ".yaml", NOTEBOOK)
 _QUIET_MS = 8  # a save is over when its writes and renames pause for this long
 
 
-class Change(Struct, frozen=True):
-    data_at: float = 0  # when a file that a script might read was changed, if one was
+# Called at each save, with the time if a script might read the file, and otherwise with 0.
+Report = Callable[[float], None]
 
 
 @contextmanager
-def watching(root: Path, report: Callable[[Change], None]) -> Iterator[None]:
+def watching(root: Path, report: Report) -> Iterator[None]:
     stop = threading.Event()
     thread = threading.Thread(target=_watch, args=[root, report, stop], daemon=True)
     thread.start()
@@ -33,7 +32,7 @@ def watching(root: Path, report: Callable[[Change], None]) -> Iterator[None]:
         thread.join()
 
 
-def _watch(root: Path, report: Callable[[Change], None], stop: threading.Event) -> None:
+def _watch(root: Path, report: Report, stop: threading.Event) -> None:
     polling = None
     while not stop.is_set():
         try:
@@ -41,12 +40,12 @@ def _watch(root: Path, report: Callable[[Change], None], stop: threading.Event) 
         except FileNotFoundError:
             stop.wait(0.2)  # a folder is being replaced
         except OSError, RuntimeError:
-            polling = True  # the system has no more watches to give
+            polling = True  # the system's limit on watches was reached
             stop.wait(0.2)
 
 
 def _watch_until_folders_change(
-    root: Path, report: Callable[[Change], None], stop: threading.Event, polling: bool | None
+    root: Path, report: Report, stop: threading.Event, polling: bool | None
 ) -> None:
     folders = _folders(root)
     if not folders:
@@ -65,13 +64,13 @@ def _watch_until_folders_change(
     for number, batch in enumerate(batches):
         if batch or number == 0:  # the first covers what was saved before the watch began
             data = [path for _, path in batch if _may_be_data(root, path)]
-            report(Change(max(map(_changed_at, data), default=0)))
+            report(max(map(_changed_at, data), default=0))
         if _folders(root) != folders:
             return
 
 
 def _folders(root: Path) -> dict[str, int]:
-    """Not the root itself, whose environment, output and history would drown the saves."""
+    """The top-level folders to watch. The root would bring in .venv, site/ and .git too."""
     return {
         entry.path: entry.inode()
         for entry in os.scandir(root)

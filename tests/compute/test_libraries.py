@@ -1,4 +1,4 @@
-"""Importing ahead changes no result, and ordinary use of the libraries is cached precisely."""
+"""Preloading changes no result, and ordinary use of the libraries is cached precisely."""
 
 import shutil
 
@@ -19,7 +19,7 @@ from lessonpress.stages.compute.preloads import preloads_for
         ("import os\nos.environ['SCIPY_ARRAY_API'] = '1'\nimport scipy", ()),
     ],
 )
-def test_what_is_imported_ahead(lab, code, modules):
+def test_what_is_preloaded(lab, code, modules):
     lab.write("lessons_compute/a/__init__.py", "from . import b")
     lab.write("lessons_compute/a/b.py", "def f():\n    from scipy.stats import norm")
     lab.script(code)

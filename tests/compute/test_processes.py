@@ -33,7 +33,7 @@ def is_gone(pid):
         return True
 
 
-def test_surroundings(lab, start, monkeypatch):
+def test_the_environment(lab, start, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C")
     monkeypatch.setenv("PYTHONHASHSEED", "random")
     monkeypatch.setenv("PYTHONUTF8", "0")

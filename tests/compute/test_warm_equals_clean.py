@@ -36,7 +36,7 @@ class Started(list):
 
 @pytest.fixture(scope="module")
 def folders(tmp_path_factory):
-    """Two that every sequence uses, so that the processes which fork scripts need not restart."""
+    """Two that every sequence uses, so that the fork servers need not restart."""
     roots = [tmp_path_factory.mktemp(name).resolve() / "project" for name in ("warm", "clean")]
     pools = {root: ForkServerPool(root) for root in roots}
     with pytest.MonkeyPatch.context() as patch:

@@ -76,7 +76,7 @@ def test_two_writers_of_a_picture_that_a_page_shows_are_an_error(lab):
     assert "what content/c/a.md shows" in lab.runs["b"].problems[0].message
 
 
-def test_a_long_chain_settles_and_a_circle_is_an_error(lab):
+def test_a_long_chain_converges_and_a_cycle_is_an_error(lab):
     lab.runner = Runner(lab.root, 1, lab)
     step = 'x = int(open("{}").read()) + 1\nPath("{}").write_text(str(x))'.format
     scripts(lab, **{f"s{n}": step(n - 1, n) for n in range(7, 0, -1)})
@@ -140,7 +140,7 @@ def test_nor_does_one_that_compiled_code_writes(lab):
     code = """
 import ctypes, watchfiles
 if not os.path.exists("model"):
-    ctypes.CDLL(None).system(b"cat d.txt > model")  # as unseen as a library's own writing
+    ctypes.CDLL(None).system(b"cat d.txt > model")  # as unobserved as a library's own writing
 x = open("model").read()"""
     scripts(lab, one=code)
     for number in "123":

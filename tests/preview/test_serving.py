@@ -110,7 +110,7 @@ def test_a_failing_script_is_reported_once_and_other_lessons_go_on(project, serv
     assert preview.printed().count("Running") == 3
 
 
-def test_a_script_with_unseen_reads_runs_for_data_and_not_for_prose(project, serve):
+def test_a_script_with_unwatched_reads_runs_for_data_and_not_for_prose(project, serve):
     project.write("data/n.txt", "1")
     project.lesson(
         "Is << x >>.",

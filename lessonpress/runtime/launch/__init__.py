@@ -1,1 +1,1 @@
-"""Starts scripts: a parent imports the libraries once, then forks and supervises each script."""
+"""Starts scripts: a fork server imports libraries once, then forks and supervises each script."""

@@ -1,4 +1,4 @@
-"""The process that the engine starts. It takes requests on standard input until that closes.
+"""The fork server. It takes requests from the engine on standard input, until that closes.
 
 Its main thread imports and forks. Other threads only wait, so that a fork inherits no held lock.
 """
@@ -28,7 +28,7 @@ from lessonpress.runtime.watch.paths import ProjectPaths
 
 def main(start: str, *job: str) -> NoReturn:
     """`start` is "fork" or "spawn"; a spawned script's process comes here too, with its job."""
-    gc.disable()  # imports make much that lasts, and little garbage
+    gc.disable()  # imports create many lasting objects and little garbage
     process_tree.adopt_orphans()
     watcher = Watcher(ProjectPaths(os.getcwd(), sys.path))
     watcher.note_installation()
@@ -95,7 +95,7 @@ class ForkServer:
     def _fork(self, job: Job) -> tuple[int, Callable[[], int]]:
         if sys.platform == "win32":
             return self._spawn(job)
-        with warnings.catch_warnings(action="ignore"):  # about the waiting threads
+        with warnings.catch_warnings(action="ignore"):  # about forking with threads running
             pid = os.fork()
         if pid == 0:
             for pipe in (self._requests, self._replies, self._lifeline_writer):

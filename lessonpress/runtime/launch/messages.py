@@ -1,4 +1,4 @@
-"""What passes between the engine, a parent and a script's process."""
+"""What passes between the engine, a fork server and a script's process."""
 
 from typing import Literal
 
@@ -37,7 +37,7 @@ Cause = Literal["exit", "time", "flood", "lingered", "cancelled", "refused"]
 
 
 class Ended(Struct, frozen=True):
-    """The parent's one reply to each job."""
+    """The fork server's one reply to each job."""
 
     folder: str
     cause: Cause

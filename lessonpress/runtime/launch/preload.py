@@ -1,4 +1,4 @@
-"""Imports the heavy libraries ahead of a script."""
+"""Imports the heavy libraries before a script starts."""
 
 import sys
 from collections.abc import Iterable

@@ -13,7 +13,7 @@ _GRACE = 0.5  # seconds, for a pool's tracker to release what the pool held
 
 
 def adopt_orphans() -> None:
-    """Even a process that detaches itself stays among this one's descendants."""
+    """Become a subreaper, so that even a process that detaches remains our descendant."""
     if sys.platform == "linux":
         import ctypes
 
@@ -47,7 +47,7 @@ def own_descendants() -> list[psutil.Process]:
         try:
             os.waitpid(-1, os.WNOHANG)
         except ChildProcessError:
-            return []  # the usual answer, without a look at every process of the machine
+            return []  # the usual answer, without scanning every process
     return descendants(os.getpid())
 
 

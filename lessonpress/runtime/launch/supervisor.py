@@ -1,4 +1,4 @@
-"""Watches one script's process from outside, and stops it if it must."""
+"""Watches one script's process from outside, and stops it at a limit or on request."""
 
 import os
 import signal
@@ -22,21 +22,22 @@ class Supervisor:
         self._started = time.monotonic()
         self._result_at = float("inf")
         self._status = 0
-        self._over = threading.Event()
         self.cancelled = False
 
     def until_ended(self) -> Ended:
-        threading.Thread(target=self._reap, daemon=True).start()
+        reaper = threading.Thread(target=self._reap, daemon=True)
+        reaper.start()
         cause: Cause = "exit"
-        while cause == "exit" and not self._over.wait(_POLL):
-            cause = self._cause_to_stop()
+        while cause == "exit" and reaper.is_alive():
+            reaper.join(_POLL)
+            cause = self._cause_to_stop() if reaper.is_alive() else cause
         if cause in ("time", "flood") and sys.platform != "win32":
             with suppress(OSError):
-                os.kill(self.pid, signal.SIGUSR2)  # it writes down where it is
-                self._over.wait(0.1)
+                os.kill(self.pid, signal.SIGUSR2)  # faulthandler dumps its stack
+                reaper.join(0.1)
         if cause != "exit":
             process_tree.kill_tree(self.pid)
-            self._over.wait()
+            reaper.join()
         return Ended(self.job.folder, cause, self._status, time.monotonic() - self._started)
 
     def has_result(self) -> bool:
@@ -44,7 +45,6 @@ class Supervisor:
 
     def _reap(self) -> None:
         self._status = self._wait()
-        self._over.set()
 
     def _cause_to_stop(self) -> Cause:
         now = time.monotonic()

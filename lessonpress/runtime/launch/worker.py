@@ -45,7 +45,7 @@ def run_job(job: Job, watcher: Watcher, lifeline: str) -> NoReturn:
         os.environ[TALLY] = str(folder)
         watcher.begin(str(folder / messages.JOURNAL), str(file), code_digest)
         result = _run(job, root)
-        if os.getpid() == process:  # and not a fork that the script let run on
+        if os.getpid() == process:  # not a fork that the script made
             replace_file(folder / messages.RESULT, msgpack.encode(result))
             _exit_as_python_does()
         status = _stop_children()
@@ -64,13 +64,13 @@ def _redirect(folder: Path) -> None:
     os.dup2(stderr, 1)
     os.dup2(stderr, 2)
     faulthandler.enable(stack, all_threads=False)
-    if sys.platform != "win32":  # the parent asks where a script is before stopping it
+    if sys.platform != "win32":  # the supervisor asks for the stack before stopping a script
         faulthandler.register(signal.SIGUSR2, stack, all_threads=True)
 
 
 def _import_from(folders: list[str]) -> None:
     sys.path[:0] = dict.fromkeys(folders)
-    # An author's statistics.py must win over a module that was only imported ahead of time.
+    # An author's statistics.py must win over a module that was only preloaded.
     forms = modules_in(folders[1]) | modules_in(folders[0])
     own = {name for name, form in forms.items() if form != "namespace"} - {"lessonpress"}
     if not own & sys.modules.keys():
@@ -111,7 +111,7 @@ def _stop_children() -> int:
     left = []
     for child in filter(process_tree.is_alive, children):
         with suppress(psutil.Error):
-            # A pool's own attendants end by themselves once this process has gone.
+            # multiprocessing's helper processes exit by themselves when this one does.
             if not any(word in str(child.cmdline()) for word in ("resource_tracker", "forkserver")):
                 left.append((child.name(), child))
     if left:

@@ -1,4 +1,4 @@
-"""Notes what a script reads, as it reads it, in a journal that the engine turns into a cache key.
+"""Logs what a script reads and writes in a journal, which the engine turns into dependencies.
 
 This also loads in the Python processes that a script starts, so it needs the standard library only.
 """

@@ -1,4 +1,4 @@
-"""Finds out on whose behalf something is being done."""
+"""Inspects the stack to find whose code made a watched call."""
 
 import sys
 from types import FrameType
@@ -6,7 +6,7 @@ from types import FrameType
 from lessonpress.runtime.watch.paths import PYTHON, ProjectPaths
 
 _HERE = __file__.removesuffix("callers.py")
-# These search folders for their own ends; what they find is noted as modules and packages.
+# Their folder searches are not data reads; imports are tracked as modules and packages instead.
 IMPORT_MACHINERY = {
     "importlib._bootstrap_external",
     "_frozen_importlib_external",

@@ -1,4 +1,4 @@
-"""Reads what a plain shell command will write, since the shell cannot be watched."""
+"""Parses simple shell commands to predict what they write, since a shell cannot be watched."""
 
 import os
 import re
@@ -37,7 +37,7 @@ def written_by(text: str) -> Written | None:
 
 
 def _written(words: list[str]) -> Written:
-    if words in ([], ["cd", "."]):  # the latter stands in for an install
+    if words in ([], ["cd", "."]):  # `%pip install` is replaced with the latter
         return []
     if os.path.basename(words[0]) not in _PLAIN or any(re.match(r"<<|<?\(|&$", w) for w in words):
         raise ValueError

@@ -28,7 +28,7 @@ from lessonpress.runtime.watch.stamps import (
     signature,
 )
 
-# These look at the machine, not at the author's data.
+# These inspect the system, so the files that they use are not inputs.
 _SYSTEM_PROBES = {
     "matplotlib.font_manager",
     "threadpoolctl",
@@ -36,7 +36,7 @@ _SYSTEM_PROBES = {
     "ctypes.util",
     "sysconfig",
 }
-# These look up source to quote it, which is no use of it by the cell.
+# These read source for tracebacks and warnings, which does not mean that the cell uses the file.
 _SOURCE_READERS = {"inspect", "linecache"}
 _MACHINE = ("/proc/", "/sys/", "/dev/fd/", "/dev/std", "/dev/null", "/dev/tty", "/dev/urandom")
 _WINDOWS_NULL = r"\\.\nul"
@@ -50,7 +50,7 @@ class Files:
         self._journal, self._callers = journal, callers
         self._paths = journal.paths
         self._library_folders: dict[str, bool] = {}  # whether each is an installed package's
-        self.script = ""  # its identity is its code, so our own reading of it does not count
+        self.script = ""  # tracked as "code", so our own reads of it are ignored
 
     def events(self) -> dict[str, Callable[..., None]]:
         return {
@@ -75,15 +75,17 @@ class Files:
             self._follow(path)
 
     def open(self, target: Any, flags: int, dir_fd: int | None = None) -> None:
-        # Importing the libraries opens thousands of files, so those take the short way.
-        if isinstance(target, str) and target.rpartition(os.sep)[0] in self._library_folders:
-            self._note_library(target)
+        # Importing the libraries opens thousands of files, so those get a fast path.
+        folder = target.rpartition(os.sep)[0] if isinstance(target, str) else None
+        if folder in self._library_folders:
+            if self._library_folders[folder]:
+                self._journal.note("library", target)
             return
         if isinstance(target, int) or not (path := self._watched(target, dir_fd)):
             return
         state = signature(path)[0]
         if flags & (os.O_WRONLY | os.O_RDWR) and state == FOLDER:
-            return  # as `tempfile` says it does, before it opens a file there
+            return  # `tempfile` raises this event for the folder that it creates a file in
         if flags & os.O_EXCL and state != ABSENT:
             self._input("checked", path, target)
         elif flags & (os.O_TRUNC | os.O_EXCL):
@@ -137,17 +139,17 @@ class Files:
             self._journal.note("database", self._paths.name(real))
 
     def _output(self, kind: str, path: str, real: Callable[[str], str] = os.path.realpath) -> None:
-        """Under its real name, so that two ways to one file are known to be the same."""
+        """Note a write with links resolved, so that two paths to one file compare equal."""
         if path and self._journal.path and not self._callers.origin()[2] & _SYSTEM_PROBES:
             name = self._paths.name(real(path))
             if name != self._paths.name(path):
                 self._follow(path if real is os.path.realpath else os.path.dirname(path))
-            if signature(folder := os.path.dirname(path))[0] == ABSENT:  # another may yet make it
+            if signature(folder := os.path.dirname(path))[0] == ABSENT:  # a script may yet make it
                 self._journal.note("probed", self._paths.name(folder), file_stamp)
             self._journal.note(kind, name, file_stamp)
 
     def _input(self, kind: str, path: str, target: Any) -> bool:
-        """Says whether it counts as an input."""
+        """Note a read or lookup, and return whether it counts as an input."""
         if not path:
             return False
         owner, _, modules = self._callers.origin()
@@ -161,14 +163,14 @@ class Files:
             above = self._paths.root.startswith(os.path.join(path, ""))
             probing = kind == "checked" and (above or owner != AUTHOR)
             if probing and signature(path)[0] == FOLDER:
-                return not above and os.path.islink(path)  # on the way to somewhere else
+                return not above and os.path.islink(path)  # a step in resolving a longer path
             preloading = not self._journal.path
             routine = probing or preloading or path.startswith(_SYSTEM) or owner == "matplotlib"
             if not routine or isinstance(target, int) or not os.path.isabs(target):
                 self._journal.note("outside", name)
         elif not (modules & _SOURCE_READERS or is_being_reimported()):
             self._journal.touch(name, self._paths.name(self._callers.importing()))
-        by_library = owner != AUTHOR or "shutil" in modules  # it looks at a copy's target first
+        by_library = owner != AUTHOR or "shutil" in modules  # shutil stats a target before copying
         kind = "probed" if kind == "checked" and by_library else kind
         self._journal.note(kind, name, listing if kind == "listing" else file_stamp)
         return True
@@ -179,7 +181,7 @@ class Files:
             self._journal.note("link", name, lambda at: link_stamp(self._paths, at))
 
     def _watched(self, target: Any, dir_fd: int | None = None) -> str:
-        """The absolute path, unless it is one that is not followed by its content."""
+        """The absolute path. Empty for installed code, the cache and devices."""
         given = joined(target, dir_fd)
         if (path := absolute(given)) == _WINDOWS_NULL:
             return ""
@@ -199,7 +201,3 @@ class Files:
         for left in map(absolute, dotdot_prefixes(given)):
             self._follow("" if os.path.realpath(left) == left else left)
         return path
-
-    def _note_library(self, path: str) -> None:
-        if self._library_folders[path.rpartition(os.sep)[0]]:
-            self._journal.note("library", path)

@@ -1,4 +1,4 @@
-"""Connects the watchers to the interpreter: an audit hook, and wrappers where it is silent."""
+"""Connects the watchers to the interpreter: an audit hook, and wrappers for unaudited calls."""
 
 import json
 import os
@@ -25,7 +25,7 @@ _ABOUT_LINKS = ("lstat", "readlink", "lexists", "islink", "_getfinalpathname")
 
 
 class Watcher:
-    """From its making on, notes what this process and its forks read."""
+    """Once constructed, notes what this process and its forks read."""
 
     def __init__(self, paths: ProjectPaths) -> None:
         self.journal = Journal(paths)
@@ -65,14 +65,14 @@ class Watcher:
         self.guarded(self._modules.note_import, name, path)
 
     def guarded(self, note: _Call, *arguments: Any) -> None:
-        """Taking a note looks at files too, which must not be noted in turn."""
+        """Call `note` with watching switched off, since taking a note accesses files too."""
         if getattr(self._thread, "noting", False):
             return
         self._thread.noting = True
         try:
             note(*arguments)
         except TypeError, ValueError:
-            pass  # not a path; the call itself is about to say so
+            pass  # not a path; the watched call will raise its own error
         except OSError:
             self.journal.note("unwatched", "reads from a folder that has been removed")
         finally:
@@ -86,7 +86,7 @@ class Watcher:
             return original(*arguments, **options)
 
         def open_within(original: _Call, *arguments: Any, **options: Any) -> Any:
-            # Its audit event leaves out the folder.
+            # The audit event of `os.open` omits `dir_fd`.
             if options.get("dir_fd") is None or getattr(self._thread, "noting", False):
                 return original(*arguments, **options)
             given = dict(zip(("path", "flags"), arguments, strict=False)) | options
@@ -99,7 +99,7 @@ class Watcher:
 
         for name in ("stat", "lstat", "access", "readlink"):
             wrap(os, name, look)
-        # Windows answers the questions of os.path without calling os.stat.
+        # On Windows these are builtins that do not call os.stat.
         for name in ("exists", "lexists", "isfile", "isdir", "islink", "_getfinalpathname"):
             wrap(os.path, name, look)
         wrap(os, "open", open_within)

@@ -18,7 +18,8 @@ def confine_joblib_memory(journal: Journal) -> None:
             if not isinstance(location, str | os.PathLike):
                 start(memory, location, *more, **options)
                 return
-            folder = os.path.join(journal.folder, f"memory-{text_digest(str(location))}")
+            job_folder = os.path.dirname(journal.path)  # deleted after the run
+            folder = os.path.join(job_folder, f"memory-{text_digest(str(location))}")
             start(memory, folder, *more, **options)
             memory.location = location  # as it is shown
 

@@ -3,7 +3,7 @@
 Each line is `[kind, name, stamp]`:
 
     code                 the script itself
-    read, seen           a file that was opened, or only looked for
+    read, checked        a file that was opened, or only looked for
     probed               a file that a library looked for
     listing, modules     a folder that was listed, or searched for a module
     link                 a path that was followed to where it leads, or asked if it is a link
@@ -15,12 +15,12 @@ Each line is `[kind, name, stamp]`:
     library              one of those files
     env                  an environment variable; "*" is all of them
     outside              the script reaches out of the project, so the project's place matters
-    unseen, network      the script has inputs that cannot be known; the name says why
-    fetches              another program starts, which for all we know downloads something
-    installation         when the process began, and how the installed packages stood
+    unwatched, network   the script has inputs that cannot be known; the name says why
+    may_download         another program starts, and might download something
+    installation         when the process began, with a stamp of the installed packages
     cell, touch          a code cell starts; it reads, looks for or lists this file or folder
-    brings               a helper, then NUL, then what it touched while it was imported
-    begin                what came before was read by the parent that the script was forked from
+    helper_touch         a helper, then NUL, then what it touched while it was imported
+    begin                what came before was read by the fork server
 """
 
 import json
@@ -42,11 +42,6 @@ class Journal:
         self._script_process = 0
         self._noted: set[tuple[str, str]] = set()
         self._buffer: list[bytes] = []
-
-    @property
-    def folder(self) -> str:
-        """The job's, which lasts as long as the run."""
-        return os.path.dirname(self.path)
 
     def has(self, kind: str, name: str) -> bool:
         return (kind, name) in self._noted
@@ -91,7 +86,7 @@ class Journal:
                 os.close(file)
         except OSError:
             complete = False
-        if not complete:  # no journal is safe, for the run is then not kept; a part of one is not
+        if not complete:  # a partial journal would miss inputs; with none, the run is not cached
             with suppress(OSError):
                 os.unlink(self.path)
 

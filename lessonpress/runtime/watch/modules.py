@@ -45,7 +45,7 @@ class Modules:
 
 
 def ignore_bytecode(paths: ProjectPaths) -> None:
-    """A .pyc is trusted by its source's size and second, so a quick edit could go unnoticed."""
+    """A .pyc is validated by size and whole-second mtime, so a quick edit could go unnoticed."""
     cached = SourceFileLoader.get_code
 
     def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:

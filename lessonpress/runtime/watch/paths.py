@@ -1,4 +1,4 @@
-"""Tells whose a file is: the author's, Python's, an installed package's or ours."""
+"""Resolves paths, and finds a file's owner: the author, Python, a package or Lessonpress."""
 
 import os
 import re
@@ -64,7 +64,7 @@ def joined(target: Any, dir_fd: int | None = None) -> str:
 
 
 def dotdot_prefixes(path: str) -> list[str]:
-    """Each folder that the path leaves by "..". After a link, that is not where it seems."""
+    """The prefix before each "..". If it is a link, ".." means the parent of its target."""
     parts = path.replace(os.sep, "/").split("/") if ".." in path else []
     return ["/".join(parts[:n]) + "/" for n, part in enumerate(parts) if part == ".."]
 

@@ -1,4 +1,4 @@
-"""Cheap marks of how an input stood when a script read it, to tell if it has changed since."""
+"""Cheap fingerprints of files, folders and links, to tell whether one has changed."""
 
 import os
 import stat
@@ -99,7 +99,7 @@ def listing(folder: str) -> str:
 def _is_folder(entry: os.DirEntry[str]) -> bool:
     try:
         return entry.is_dir()
-    except OSError:  # a link that leads round in a circle
+    except OSError:  # a symlink loop
         return False
 
 
@@ -124,7 +124,7 @@ def modules_in(folder: str) -> dict[str, str]:
             continue
         elif os.access(f"{entry.path}/__init__.py", os.F_OK):
             form = "package"
-        elif name not in sys.stdlib_module_names:  # a bare folder, such as site/, hides nothing
+        elif name not in sys.stdlib_module_names:  # a folder such as site/ cannot shadow those
             form = "namespace"
         else:
             continue

@@ -110,7 +110,7 @@ class Unwatched:
                 self._files.open(path, flags)
 
     def _is_watched(self, words: list[str], env: Mapping[Any, Any]) -> bool:
-        """Our own interpreter loads the watcher as it starts, unless it is told not to."""
+        """A Python child loads the watcher from sitecustomize, unless flags or `env` prevent it."""
         isolated = any(re.match(r"-[A-Za-z]*[EIS]", word) for word in words[1:])
         told = SETTINGS in env and env.get("PYTHONPATH") == self._python_path
         return words[0] == sys.executable and told and not isolated

@@ -8,7 +8,7 @@ from lessonpress.runtime.watch.callers import Callers
 from lessonpress.runtime.watch.journal import Journal
 from lessonpress.runtime.watch.paths import AUTHOR
 
-# Libraries read these to find their way about a machine. They differ on every machine and in every
+# Libraries read these to locate things on the system. They differ on every machine and in every
 # terminal, so they count only when the author's code asks for them.
 _MACHINE_VARIABLES = re.compile(
     r"HOME\w*|PATH\w*|PYTHONPATH|PYTHONUSERBASE|XDG_\w+|TE?MP(DIR)?|USER\w*|LOGNAME|SHELL|PWD|TERM\w*"
@@ -39,4 +39,4 @@ class Variables:
         owner, frame, _ = self._callers.origin()
         if owner == AUTHOR:
             self._journal.note("env", "*")
-        self._copying.add(frame.f_code)  # a library that does this hands them all to a child
+        self._copying.add(frame.f_code)  # a library only copies them for a child process

@@ -1,4 +1,4 @@
-"""Stands in for functions of `os` that raise no audit event."""
+"""Wraps the functions of `os` that raise no audit event."""
 
 import glob
 import os
@@ -17,7 +17,7 @@ def wrap(module: ModuleType, name: str, around: Callable[..., Any]) -> None:
     setattr(module, name, wrapped)
     for able in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
         able.update([wrapped] if original in able else [])
-    for globber in vars(glob).values():  # in Python 3.13 it keeps the original
+    for globber in vars(glob).values():  # its classes keep references to the originals
         if isinstance(globber, type) and getattr(globber, name, None) is original:
             setattr(globber, name, wrapped)
 

@@ -1,4 +1,4 @@
-"""Reads from the author's code how much of the clock its results can depend on.
+"""Finds from a script's syntax tree whether its results depend on the date or the time of day.
 
 The difference of two readings is only a duration, and a reading cut down to its day is the date.
 Any other use may put the time of day on a page.
@@ -13,7 +13,7 @@ NOTHING, DATE, TIME_OF_DAY = range(3)
 
 _MENTION = re.compile(r"(?i)\b(time|now|utcnow|today|current_\w+)\b")
 _MAGIC = re.compile(r"(?m)^([ \t]*)(?:%timeit?\b|%time\b|%%.*|(?:\w+ *= *)?[%!](?=[a-zA-Z./]).*) *")
-# The functions of `time` that give the present, unless they get more arguments than this.
+# The functions of `time` that read the clock, unless they get more arguments than this.
 _OF_TIME = {
     **dict.fromkeys(("time", "time_ns", "localtime", "gmtime", "asctime", "ctime"), 0),
     **dict.fromkeys(("strftime", "clock_gettime", "clock_gettime_ns"), 1),
@@ -54,15 +54,15 @@ def _sql_use(text: str) -> int:
 
 
 class _Code:
-    """Variables go by their last name alone, in whatever scope or file they are."""
+    """Tracks clock readings through variables, matched by bare name across scopes and files."""
 
     def __init__(self, trees: list[ast.Module]) -> None:
         self._trees = trees
         self._parents: dict[ast.AST, ast.AST] = {}
         self._loads: dict[str, list[ast.AST]] = defaultdict(list)
         self._values: dict[str, list[ast.AST]] = defaultdict(list)
-        self._modules: set[str] = set()  # the names of `time`
-        self._functions: dict[str, str] = {}  # and of what was imported from it
+        self._modules: set[str] = set()  # the names that `time` is imported as
+        self._functions: dict[str, str] = {}  # its imported functions, by local name
         for node in (node for tree in trees for node in ast.walk(tree)):
             self._parents.update(dict.fromkeys(ast.iter_child_nodes(node), node))
             if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
@@ -84,7 +84,7 @@ class _Code:
         for node in nodes:
             plain = isinstance(node, ast.FunctionDef) and not node.decorator_list
             if plain and isinstance(self._parents[node], ast.Module) and self._is_unused(node):
-                continue  # as many in a shared helper are
+                continue  # a shared helper has many functions that this script never calls
             nodes += ast.iter_child_nodes(node)
             if isinstance(node, ast.Constant) and _SQL.search(str(node.value)):
                 yield _sql_use(str(node.value))
@@ -95,7 +95,7 @@ class _Code:
         return not self._loads[getattr(function, "name", "")] and not self._loads["getattr"]
 
     def _gives(self, node: ast.AST) -> int:
-        """How much of the present the expression holds, if it reads the clock itself."""
+        """NOTHING, DATE or TIME_OF_DAY: what the expression itself reads from the clock."""
         call = node if isinstance(node, ast.Call) else None
         if not call and getattr(self._parents.get(node), "func", None) is node:
             return NOTHING  # the call is looked at instead
@@ -120,9 +120,9 @@ class _Code:
         return NOTHING
 
     def _use(self, node: ast.AST, followed: frozenset[str]) -> int:
-        """How much of a reading gets past the expression that it stands in."""
+        """How much of a clock reading survives the expression around it."""
         match parent := self._parents[node]:
-            case ast.Call(function) if function is node:  # only a namesake of the variable
+            case ast.Call(function) if function is node:  # a function with the variable's name
                 return NOTHING
             case ast.BinOp(left, ast.Sub(), right) if self._is_reading(left, right):
                 return NOTHING

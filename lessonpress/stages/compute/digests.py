@@ -19,17 +19,17 @@ class Digests:
         self._grown = False
 
     def content(self, path: str) -> str:
-        """A file's digest, or a word that says why it has none."""
+        """A file's digest, or one of `NO_CONTENT`."""
         return self._lookup("content", path, content_digest)
 
     def code(self, path: str) -> str:
-        """Like `content`, but blind to a notebook's prose, ids and outputs."""
+        """Like `content`, but ignoring a notebook's prose, ids and outputs."""
         if is_notebook(path):
             return self._lookup(_of_this_engine("code"), path, _notebook_digest)
         return self.content(path)
 
     def layout(self, path: str) -> str:
-        """Where a notebook's code cells stand, which `code` is blind to."""
+        """The positions of a notebook's code cells, which `code` ignores."""
         return self._lookup(_of_this_engine("layout"), path, _notebook_layout)
 
     def save(self) -> None:

@@ -1,4 +1,4 @@
-"""The surroundings that every script gets, whatever shell the build was started from."""
+"""The environment that every script gets, whatever shell the build was started from."""
 
 import os
 import sys
@@ -17,7 +17,7 @@ _FIXED = {
     "COLUMNS": "80",  # pandas fits what it prints to the terminal
     "LINES": "24",
 }
-# Scripts already run side by side, and sums shared among threads round differently on each machine.
+# One thread each: scripts already run in parallel, and threaded sums round differently by machine.
 _THREADS = (
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",

@@ -14,7 +14,7 @@ class Fingerprint(NamedTuple):
 
 
 def fingerprints(results: Results) -> dict[str, Fingerprint]:
-    """By the name that a message gives each."""
+    """Keyed by the name that error messages use for each result."""
     found = {}
     for key, record in results.records.items():
         found[f'"{key}"'] = results.makers[f"record {key}"], record.place, record.stored

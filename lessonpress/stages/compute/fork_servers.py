@@ -1,4 +1,4 @@
-"""The processes that scripts are forked from, as the engine sees them."""
+"""Starts and talks to fork servers. `runtime/launch/fork_server.py` is the other end."""
 
 import json
 import subprocess
@@ -45,7 +45,7 @@ class ForkServerClient:
         self.outdated = False
         self._reading = threading.Lock()
         search, start = config.search, config.start
-        # Apart from our process group: it must live to clean up when the whole group is killed.
+        # In its own process group: it must survive to clean up when the whole group is killed.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _PROGRAM, json.dumps(search), start],
             stdin=subprocess.PIPE,
@@ -62,12 +62,12 @@ class ForkServerClient:
 
     def send(self, request: Preload | Job | Cancel) -> None:
         assert self._process.stdin
-        with suppress(OSError):  # if it has died, its jobs hear so from `_await_reply`
+        with suppress(OSError):  # if it has died, `_await_reply` fails its jobs
             self._process.stdin.write(msgspec.json.encode(request) + b"\n")
             self._process.stdin.flush()
 
     def start(self, job: Job, deliver: Callable[[Ended], None]) -> threading.Thread:
-        """No thread is left while nothing runs, so that the engine stays free to fork."""
+        """One reader thread per job, so that none is left when the engine forks page workers."""
         self.jobs.add(job.folder)
         self.send(job)
         thread = threading.Thread(target=self._await_reply, args=[deliver], daemon=True)
@@ -96,11 +96,11 @@ class ForkServerClient:
 
 
 class ForkServerPool:
-    """A parent only ever loads more, so one that has too much for a script is passed over."""
+    """A server cannot unimport, so a script never gets one with libraries that it does not use."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._servers: list[ForkServerClient] = []  # the one used last comes last
+        self._servers: list[ForkServerClient] = []  # least recently used first
         self._config: LaunchConfig | None = None
 
     def refresh_config(self) -> None:
@@ -117,16 +117,15 @@ class ForkServerPool:
         chosen.send(Preload(preloads.modules))
         others = [server for server in self._servers if server is not chosen]
         kept = [server for server in others if server in usable][1 - _MOST_IDLE :]
-        for server in others:
-            if server not in kept and not server.jobs:
-                server.close()
-                self._servers.remove(server)
-        self._servers = [*(server for server in self._servers if server is not chosen), chosen]
+        retired = [server for server in others if server not in kept and not server.jobs]
+        self._servers = [*(server for server in others if server not in retired), chosen]
+        for server in retired:
+            server.close()
         return chosen
 
     def prewarm(self, wanted: list[Preloads]) -> None:
         common = Counter(one.libraries for one in wanted).most_common(_MOST_IDLE)
-        # The largest first, or one parent would grow out of each set into the next.
+        # The largest first, or one server would be reused for each larger set in turn.
         for libraries in sorted(dict(common), key=len, reverse=True):
             modules = (name for one in wanted if one.libraries == libraries for name in one.modules)
             self.acquire(Preloads(libraries, tuple(dict.fromkeys(modules))))

@@ -13,25 +13,25 @@ from lessonpress.cache.tables import read_table, write_table
 from lessonpress.runtime.watch.stamps import ABSENT, FOLDER, signature
 from lessonpress.stages.compute.digests import Digests
 
-# Each product's signature and digest as a run began.
+# Each generated file's signature and digest at the start of a run.
 Baseline = dict[str, tuple[str, str]]
 
 
 class GeneratedFile(Struct, frozen=True, array_like=True):
-    state: str  # in any other, the file is the author's
-    makers: frozenset[str]
-    maybe_data: bool  # it may have come with a download, or been saved by the author just then
-    is_log: bool  # it was only added to, so it grows for as long as nothing reads it
-    needs_backup: bool  # no run would make all of it again: it is copied before it is replaced
+    state: str  # its digest; once that differs, the file counts as the author's
+    makers: frozenset[str]  # the scripts that write it
+    maybe_data: bool  # it may be a download, or have been saved by the author during the run
+    is_log: bool  # only appended to, so it is not stashed unless a script reads it
+    needs_backup: bool  # a rerun would not make all of it again
 
 
 class GeneratedFiles:
     def __init__(self, root: Path, digests: Digests) -> None:
         self._root, self._digests = root, digests
-        self._file = root / CACHE / "products"  # outside runs/, which goes when it is damaged
+        self._file = root / CACHE / "products"  # not in runs/, which is deleted if damaged
 
     def unchanged(self) -> dict[str, GeneratedFile]:
-        """Those that nobody has changed."""
+        """The generated files that are still as their scripts left them."""
         return {name: one for name, one in self._read().items() if self.state(name) == one.state}
 
     def baseline(self) -> Baseline:

@@ -13,7 +13,7 @@ from lessonpress.cache.tables import read_table, write_table
 
 
 class LibraryFiles:
-    """The files of each installed package that scripts have used, from the folder it is in."""
+    """The files of each installed package that scripts have used, relative to site-packages."""
 
     def __init__(self, file: Path) -> None:
         self._file = file

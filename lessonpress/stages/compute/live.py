@@ -1,4 +1,4 @@
-"""The preview's runner: it never waits, but gives the last result until there is a new one."""
+"""The preview's runner: it never waits, but returns the last result until there is a new one."""
 
 import time
 from collections.abc import Callable, Collection, Sequence
@@ -21,18 +21,18 @@ class LiveRunner(Runner):
         super().__init__(root, jobs, listener, time_limit)
         self._scheduler.on_end = wake
         self.trial_seconds = 0  # prose would wait for a trial
-        # The scripts whose result in the last build is not that of their present code and data.
-        self.pending: set[str] = set()
+        # The scripts whose result in the last build is out of date, by cause.
+        self.pending: set[str] = set()  # queued or running
         self.blocked: set[str] = set()  # not started, because the lesson has a mistake
         self.failed: set[str] = set()
         self._failures: dict[str, Entry] = {}
-        self._ran_at: dict[str, float] = {}  # when each ran here; it need not at every save
+        self._ran_at: dict[str, float] = {}  # so that uncacheable scripts do not run at every save
         self._watched: dict[str, Entry] = {}
         self._prewarmed = False
 
     def expire_uncacheable(self, changed_at: float) -> None:
-        """Data changed then, and a script whose reads cannot be seen may have read it."""
-        # What changed while it ran may be its own writing, which must not start it again.
+        """Data changed at that time, so rerun the uncacheable scripts that ended before it."""
+        # A change during a run may be the script's own output, which must not restart it.
         self._ran_at = {path: at for path, at in self._ran_at.items() if at > changed_at}
 
     def is_stale(self) -> bool:
@@ -42,7 +42,7 @@ class LiveRunner(Runner):
         return any(changed) or bool(self._scheduler.outdated())
 
     def with_readers(self, scripts: set[str]) -> set[str]:
-        """These, and each script that rests on a file that one of them wrote when it last ran."""
+        """These, and each script that depends on a file that one of them wrote when it last ran."""
         entries = self._store.entries
         written = {name for path in scripts & entries.keys() for name in entries[path].writes}
         readers = {path for path, entry in entries.items() if not written.isdisjoint(entry.needs)}
@@ -65,14 +65,14 @@ class LiveRunner(Runner):
         self.pending = self._scheduler.busy()
 
     def _preload(self, stale: list[Script]) -> None:
-        """Nothing to do: a parent is standing by already."""
+        """Nothing to do: the fork servers are prewarmed."""
 
     def _compute(self, scripts: Sequence[Script], skip: Collection[str]) -> None:
         self._stale(scripts)
         busy = self._scheduler.busy()
         self._recheck_shared_files(scripts, {*busy, *skip}, inputs=False)
         stale = self._due(scripts, ())
-        # Their files are out of the way for now, and may well come back the same.
+        # Readers of a busy script's files wait: those are stashed, and may come back unchanged.
         waiting = self.with_readers(busy).intersection(self._reasons) - self._replays.keys()
         self._queue(self._due(scripts, {*busy, *waiting, *skip}), scripts)
         self._scheduler.start_more()
@@ -107,7 +107,7 @@ class LiveRunner(Runner):
                 self._failures[path] = entry
 
     def _restore(self) -> None:
-        """A failed script gets its old files back, which is no reason to run it again."""
+        """Restore the stash. Getting its old files back must not make a failed script stale."""
         back, snapshot = self._stash.restore(), self._snapshot()
         for name, file in back.items():
             places = {name, *(folder.as_posix() for folder in Path(name).parents)}
@@ -119,11 +119,10 @@ class LiveRunner(Runner):
                     else dep
                     for dep in entry.dependencies
                 ]
-                self._failures[path] = self._watched[path] = replace(
-                    entry, dependencies=dependencies
-                )
+                entry = replace(entry, dependencies=dependencies)
+                self._failures[path] = self._watched[path] = entry
         if back:
-            self._scheduler.on_end()  # for the scripts that failed for want of them
+            self._scheduler.on_end()  # other scripts may have failed because those were missing
 
     def _check(self, path: str, snapshot: Snapshot) -> None:
         entry = self._failures.get(path) or self._store.entries.get(path)

@@ -1,7 +1,7 @@
-"""Reads from a script and its helpers which heavy libraries it will import.
+"""Finds, from the source of a script and its helpers, which heavy libraries it will import.
 
 A script starts with these libraries loaded and no others, however it is started and whatever runs
-beside it. So importing ahead changes how long a build takes, and never what it gives.
+beside it. So preloading changes how long a build takes, and never its results.
 """
 
 import re
@@ -23,13 +23,13 @@ _LIBRARIES = {
     "matplotlib": ("numpy",),
     "seaborn": ("numpy", "pandas", "scipy", "matplotlib"),
 }
-# These load a part on first mention anyway, so a script cannot tell if one was loaded for another.
+# These import submodules on attribute access, so a script cannot tell if one was preloaded.
 _PART = re.compile(r"(sklearn|scipy)\.(?!experimental|conftest|tests|misc)[a-z]\w*")
 
 _IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]*(\([^)]*\)|[^\n;#]*)", re.MULTILINE
 )
-# A script that prepares for its imports must get to do so first.
+# Nothing is preloaded for code that sets variables or patches modules: that must happen first.
 _SETS_UP_IMPORTS = re.compile(
     r"environ(\[.*\] *=[^=]|\.(setdefault|update|pop)| *\|=)|putenv|load_dotenv|%env|sys\.modules"
 )

@@ -1,4 +1,4 @@
-"""Prose added to a notebook runs no code, but moves the cells that its results point to."""
+"""Updates the cell numbers in cached results after Markdown cells were added or removed."""
 
 from msgspec.structs import replace
 
@@ -13,7 +13,7 @@ def renumbered(entry: Entry, layout: str, blobs: BlobStore) -> Entry:
     assert entry.results
     results = blobs.fetch(entry.results, Results)
     before, after = results.layout.split(), layout.split()
-    if before == after or len(before) != len(after):  # or it was saved again just now
+    if before == after or len(before) != len(after):  # the latter: it was just saved again
         return replace(entry, layout=layout)
     numbers = dict(zip(map(int, before), map(int, after), strict=True))
 

@@ -191,10 +191,8 @@ class Scheduler:
         busy, waiting = self.busy(), self._waiting.values()
         ready = [task for task in waiting if task.exclusive or task.after.isdisjoint(busy)]
         task = min(ready or (() if self.running else waiting), key=Task.rank, default=None)
-        blocked = task and any(
-            task.exclusive or one.task.exclusive for one in self.running.values()
-        )
-        return None if blocked else task
+        alongside = (run.task for run in self.running.values())
+        return None if task and any(task.exclusive or one.exclusive for one in alongside) else task
 
     def start_more(self) -> None:
         while len(self.running) < self._jobs and (task := self._next()):

@@ -1,4 +1,4 @@
-"""The files that scripts leave: each must stay as left, and have one meaning to its readers."""
+"""Checks files that scripts write: they must be intact, and not depend on the order of runs."""
 
 import os
 import re
@@ -44,7 +44,7 @@ class SharedFiles:
                     yield name, scripts
 
     def _is_chain(self, name: str) -> bool:
-        """Whether scripts build on what others made of it, and the outcome can reach a page."""
+        """Whether scripts modify the file in turn, and its content can reach a page."""
         writers = self._writers[name].values()
         builders = [one for one in writers if name in one.built_on]
         if not builders or any(one.built_on[name] == AUTHORS for one in builders):
@@ -56,7 +56,7 @@ class SharedFiles:
     def _chain_is_valid(self, name: str, due: Collection[str], snapshot: Snapshot) -> bool:
         writers, state = self._writers[name], ABSENT
         for path, entry in writers.items():
-            adds = len(writers) > 1 or name in entry.logs  # to what is there, if it runs alone
+            adds = len(writers) > 1 or name in entry.logs  # so running it alone would add twice
             if entry.built_on.get(name, state) != state or (path in due and adds):
                 return False
             state = entry.writes[name]

@@ -146,8 +146,8 @@ class Stash:
             with suppress(OSError):  # it stays if anything is left in it
                 (self._root / name).rmdir()
         elif self.generated.state(name) == file.state:  # the author may just have saved it
-            self._place(name).unlink(missing_ok=True)  # an older copy from this build
-            shutil.move(self._root / name, self._place(name))
+            self._held_path(name).unlink(missing_ok=True)  # an older copy from this build
+            shutil.move(self._root / name, self._held_path(name))
 
     def _copy_aside(self, generated: dict[str, GeneratedFile]) -> None:
         for top in {Path(name).anchor for name in generated}:
@@ -159,9 +159,9 @@ class Stash:
     def _move(self, name: str, target: Path) -> bool:
         if self._manifest.held[name].state == FOLDER:
             target.mkdir(parents=True, exist_ok=True)
-        elif os.path.lexists(self._place(name)):
+        elif os.path.lexists(self._held_path(name)):
             target.parent.mkdir(parents=True, exist_ok=True)
-            return bool(shutil.move(self._place(name), target))
+            return bool(shutil.move(self._held_path(name), target))
         return False
 
     def _recover(self) -> None:
@@ -180,7 +180,7 @@ class Stash:
     def _has(self, name: str) -> bool:
         return os.path.lexists(self._root / name)
 
-    def _place(self, name: str) -> Path:
+    def _held_path(self, name: str) -> Path:
         return self._folder / text_digest(name)
 
     def _save(self) -> None:

@@ -1,4 +1,4 @@
-"""Write: the new site is put together beside the old one, then the two change places.
+"""Write: stage the new site beside the old one, then swap the two.
 
 The old site is kept in the cache as the next build's starting point, so an edit to one lesson of
 a thousand writes a few files.

@@ -20,7 +20,7 @@ class File(Struct, frozen=True, gc=False):
 
 
 class Record(Struct, frozen=True):
-    """What we have written."""
+    """The files that earlier builds wrote, so that they need not be read to be recognised."""
 
     digests: dict[str, str] = {}  # by signature
     date: int = 0  # the latest that any file was given

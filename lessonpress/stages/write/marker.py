@@ -20,7 +20,7 @@ def heading(edition: Edition) -> str:
 
 
 def make_marker(files: Mapping[str, Blob], edition: Edition, memo: Memo) -> Blob:
-    # Sealed files are known by their names, and left off: no public file may change with paid text.
+    # `_UNLISTED` matches sealed files instead: this public file must not vary with paid text.
     listed = {path: blob.digest for path, blob in files.items() if not path.startswith(SEALED)}
     return memo.call(_marker, (edition, listed), Blob)
 
