@@ -11,13 +11,10 @@ from lessonpress.cache.memo import Memo
 from lessonpress.model.lessons import Resolved
 from lessonpress.model.outputs import Edition, Output
 from lessonpress.model.problems import Failed, Problem
-from lessonpress.paywall import (
-    find_key_leaks,
-    open_vault,
-    refuse_lockout,
-    remember_slots,
-    seal_outputs,
-)
+from lessonpress.paywall.leaks import find_key_leaks
+from lessonpress.paywall.lockout import refuse_lockout, remember_slots
+from lessonpress.paywall.sealing import seal_outputs
+from lessonpress.paywall.secret import find_vault
 from lessonpress.proofread.moved import moved_sentences
 from lessonpress.stages.check import check
 from lessonpress.stages.compute import Runner
@@ -95,7 +92,8 @@ def in_session[T](memo: Memo, work: Callable[[], T], whole: bool = True) -> T:
 
 def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Built:
     edition = request.edition
-    vault = open_vault(memo.root, request.free_only) if edition == "public" else None
+    for_buyers = edition == "public" and not request.free_only
+    vault = find_vault(memo.root, building=True) if for_buyers else None
     selling = vault is not None
     project = load(memo.root)
     runner.prepare(project.scripts, _forced(project, request.force))  # imports while we parse
@@ -119,7 +117,6 @@ def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Bui
     paid = [output for output in rendered.outputs if output.product]
     sealed = seal_outputs(vault, paid, memo) if vault else []
     outputs = (*free, *sealed)
-    for_buyers = edition == "public" and not request.free_only
     if for_buyers:
         refuse_lockout(vault, sealed, request.out, request.forget_keys, memo)
     written = write(outputs, request.out, edition, memo) if request.out else Written()

@@ -41,8 +41,8 @@ def save_secrets(path: Path, *secrets: bytes) -> None:
     write_atomically(path, text.encode(), private=True)
 
 
-def find_vault(root: Path, hint_suffix: str = "") -> Vault | None:
-    """None for a project that has never had keys; `hint_suffix` ends the hint of a refusal."""
+def find_vault(root: Path, building: bool = False) -> Vault | None:
+    """None for a project that has never had keys; refuses a missing or wrong secret."""
     ledger = read_ledger(root)
     source, text = _given_secret(root)
     if ledger is None:
@@ -67,7 +67,8 @@ def find_vault(root: Path, hint_suffix: str = "") -> Vault | None:
     else:
         cause = f"the secret in {source} is different from the ledger's"
     message = f"{cause}, and publishing without the right one would lock buyers out"
-    raise Failed(Problem(LEDGER, 1, message, _where_to_look(root, ledger, source) + hint_suffix))
+    otherwise = "; --free-only builds without the paid sections" if building else ""
+    raise Failed(Problem(LEDGER, 1, message, _where_to_look(root, ledger, source) + otherwise))
 
 
 def _given_secret(root: Path) -> tuple[str, str]:

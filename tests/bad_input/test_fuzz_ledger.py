@@ -12,10 +12,10 @@ from paywall.buyer import Buyer, Refused
 from lessonpress.model.outputs import Output
 from lessonpress.model.problems import Failed
 from lessonpress.model.sources import Source
-from lessonpress.paywall import Vault, seal_outputs
 from lessonpress.paywall.ledger import Ledger
 from lessonpress.paywall.licence import licence_id, normalise
-from lessonpress.paywall.secret import fingerprint
+from lessonpress.paywall.sealing import seal_outputs
+from lessonpress.paywall.secret import Vault, fingerprint
 
 SAMPLE = Path(__file__).parent.parent / "paywall/version-1"
 LINES = (SAMPLE / "ledger").read_bytes().splitlines()

@@ -9,7 +9,8 @@ from paywall.buyer import Buyer
 from lessonpress.cache.memo import Memo
 from lessonpress.cli.keys import keys
 from lessonpress.model.outputs import Output
-from lessonpress.paywall import open_vault, seal_outputs
+from lessonpress.paywall.sealing import seal_outputs
+from lessonpress.paywall.secret import find_vault
 
 PAID = b"the paid words"
 
@@ -44,7 +45,7 @@ class Seller:
 
     def sealed(self):
         """What a build would publish for one paid file."""
-        vault = open_vault(self.root, free_only=False)
+        vault = find_vault(self.root, building=True)
         memo = Memo(self.root, "sealing")
         with memo.session():
             outputs = seal_outputs(vault, [Output("a.html", memo.blobs.put(PAID), True)], memo)

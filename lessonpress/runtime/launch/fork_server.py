@@ -119,9 +119,8 @@ class ForkServer:
         with self._lock:
             del self._running[ended.folder]
             if ended.status or not supervisor.has_result():
-                process_tree.kill_leftovers(
-                    supervisor.pid, {other.pid for other in self._running.values()}
-                )
+                others = {other.pid for other in self._running.values()}
+                process_tree.kill_leftovers(supervisor.pid, others)
             self._reply(ended)
 
     def _reply(self, ended: Ended) -> None:

@@ -15,37 +15,35 @@ IMPORT_MACHINERY = {
 }
 
 
-class Callers:
-    def __init__(self, paths: ProjectPaths) -> None:
-        self._paths = paths
+def calling_frame() -> FrameType:
+    """The frame that made the watched call."""
+    frame = sys._getframe()
+    while frame.f_back and frame.f_code.co_filename.startswith(_HERE):
+        frame = frame.f_back
+    return frame
 
-    def nearest(self) -> FrameType:
-        """The frame that made the watched call."""
-        frame = sys._getframe()
-        while frame.f_back and frame.f_code.co_filename.startswith(_HERE):
-            frame = frame.f_back
-        return frame
 
-    def importing(self) -> str:
-        """The file of the author's helper that is being imported, if one is."""
-        frame: FrameType | None = self.nearest()
-        while frame:
-            file = frame.f_code.co_filename
-            is_helper = frame.f_globals.get("__name__") != "__main__"
-            if frame.f_code.co_name == "<module>" and is_helper and not self._paths.owner(file):
-                return file
-            frame = frame.f_back
-        return ""
+def importing_helper(paths: ProjectPaths) -> str:
+    """The file of the author's helper that is being imported, if one is."""
+    frame: FrameType | None = calling_frame()
+    while frame:
+        file = frame.f_code.co_filename
+        is_helper = frame.f_globals.get("__name__") != "__main__"
+        if frame.f_code.co_name == "<module>" and is_helper and not paths.owner(file):
+            return file
+        frame = frame.f_back
+    return ""
 
-    def origin(self) -> tuple[str, FrameType, set[str]]:
-        """The nearest frame that is not Python's own, its owner, and the modules up to it."""
-        frame, modules = self.nearest(), set()
-        while True:
-            modules.add(str(frame.f_globals.get("__name__")))
-            owner = self._paths.owner(frame.f_code.co_filename)
-            if owner != PYTHON or not frame.f_back:
-                return owner, frame, modules
-            frame = frame.f_back
+
+def origin(paths: ProjectPaths) -> tuple[str, FrameType, set[str]]:
+    """The nearest frame that is not Python's own, its owner, and the modules up to it."""
+    frame, modules = calling_frame(), set()
+    while True:
+        modules.add(str(frame.f_globals.get("__name__")))
+        owner = paths.owner(frame.f_code.co_filename)
+        if owner != PYTHON or not frame.f_back:
+            return owner, frame, modules
+        frame = frame.f_back
 
 
 def is_being_reimported() -> bool:

@@ -6,7 +6,13 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
-from lessonpress.runtime.watch.callers import IMPORT_MACHINERY, Callers, is_being_reimported
+from lessonpress.runtime.watch import stamps
+from lessonpress.runtime.watch.callers import (
+    IMPORT_MACHINERY,
+    importing_helper,
+    is_being_reimported,
+    origin,
+)
 from lessonpress.runtime.watch.journal import Journal
 from lessonpress.runtime.watch.paths import (
     AUTHOR,
@@ -18,15 +24,7 @@ from lessonpress.runtime.watch.paths import (
     joined,
     real_entry,
 )
-from lessonpress.runtime.watch.stamps import (
-    ABSENT,
-    FOLDER,
-    entries,
-    file_stamp,
-    link_stamp,
-    listing,
-    signature,
-)
+from lessonpress.runtime.watch.stamps import ABSENT, FOLDER, file_stamp, signature
 
 # These inspect the system, so the files that they use are not inputs.
 _SYSTEM_PROBES = {
@@ -46,9 +44,8 @@ _SYSTEM = ("/usr/", "/etc/", *(folder + os.sep for folder in _PYTHON))
 
 
 class Files:
-    def __init__(self, journal: Journal, callers: Callers) -> None:
-        self._journal, self._callers = journal, callers
-        self._paths = journal.paths
+    def __init__(self, journal: Journal) -> None:
+        self._journal, self._paths = journal, journal.paths
         self._library_folders: dict[str, bool] = {}  # whether each is an installed package's
         self.script = ""  # tracked as "code", so our own reads of it are ignored
 
@@ -100,7 +97,7 @@ class Files:
 
     def _list(self, target: Any) -> None:
         target = "." if target is None else target
-        if not (isinstance(target, int) and "shutil" in self._callers.origin()[2]):
+        if not (isinstance(target, int) and "shutil" in origin(self._paths)[2]):
             self._input("listing", self._watched(target), target)
 
     def make_folder(self, target: Any, dir_fd: int) -> None:
@@ -120,7 +117,7 @@ class Files:
     def _move(self, source: Any, target: Any, source_fd: int, target_fd: int) -> None:
         old, new = self._watched(source, source_fd), self._watched(target, target_fd)
         if old and new and signature(old)[0] == FOLDER and not os.path.islink(old):
-            for entry in entries(old):
+            for entry in stamps.entries(old):
                 self._move(entry.path, os.path.join(new, entry.name), -1, -1)
         self._input("read", old, source)
         self._remove(source, source_fd)
@@ -140,7 +137,7 @@ class Files:
 
     def _output(self, kind: str, path: str, real: Callable[[str], str] = os.path.realpath) -> None:
         """Note a write with links resolved, so that two paths to one file compare equal."""
-        if path and self._journal.path and not self._callers.origin()[2] & _SYSTEM_PROBES:
+        if path and self._journal.path and not origin(self._paths)[2] & _SYSTEM_PROBES:
             name = self._paths.name(real(path))
             if name != self._paths.name(path):
                 self._follow(path if real is os.path.realpath else os.path.dirname(path))
@@ -152,7 +149,7 @@ class Files:
         """Note a read or lookup, and return whether it counts as an input."""
         if not path:
             return False
-        owner, _, modules = self._callers.origin()
+        owner, _, modules = origin(self._paths)
         searching = modules & IMPORT_MACHINERY and kind != "read"
         if searching or (path == self.script and owner == OURS):
             return False
@@ -169,16 +166,16 @@ class Files:
             if not routine or isinstance(target, int) or not os.path.isabs(target):
                 self._journal.note("outside", name)
         elif not (modules & _SOURCE_READERS or is_being_reimported()):
-            self._journal.touch(name, self._paths.name(self._callers.importing()))
+            self._journal.touch(name, self._paths.name(importing_helper(self._paths)))
         by_library = owner != AUTHOR or "shutil" in modules  # shutil stats a target before copying
         kind = "probed" if kind == "checked" and by_library else kind
-        self._journal.note(kind, name, listing if kind == "listing" else file_stamp)
+        self._journal.note(kind, name, stamps.listing if kind == "listing" else file_stamp)
         return True
 
     def _follow(self, path: str) -> None:
         if path:
             name = self._paths.name(path)
-            self._journal.note("link", name, lambda at: link_stamp(self._paths, at))
+            self._journal.note("link", name, lambda at: stamps.link_stamp(self._paths, at))
 
     def _watched(self, target: Any, dir_fd: int | None = None) -> str:
         """The absolute path. Empty for installed code, the cache and devices."""
@@ -187,7 +184,7 @@ class Files:
             return ""
         owner = self._paths.owner(path)
         # A library that looks for plug-ins opens the metadata of every package there is.
-        browsing = owner.endswith("-info") and self._callers.origin()[0] != AUTHOR
+        browsing = owner.endswith("-info") and origin(self._paths)[0] != AUTHOR
         installed = owner not in (AUTHOR, PYTHON, OURS, SITE) and not browsing
         if installed:
             self._journal.note("installed", owner)

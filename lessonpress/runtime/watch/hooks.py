@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from lessonpress.runtime.watch import CELL_STARTS, SETTINGS
-from lessonpress.runtime.watch.callers import Callers
 from lessonpress.runtime.watch.files import Files
 from lessonpress.runtime.watch.joblib_memory import confine_joblib_memory
 from lessonpress.runtime.watch.journal import Journal
@@ -29,11 +28,10 @@ class Watcher:
 
     def __init__(self, paths: ProjectPaths) -> None:
         self.journal = Journal(paths)
-        callers = Callers(paths)
         self._modules = Modules(self.journal)
-        self._files = Files(self.journal, callers)
+        self._files = Files(self.journal)
         self._thread = threading.local()
-        events = self._files.events() | Unwatched(self.journal, callers, self._files).events()
+        events = self._files.events() | Unwatched(self.journal, self._files).events()
         events[CELL_STARTS] = self.journal.start_cell
 
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
@@ -47,7 +45,7 @@ class Watcher:
         sys.meta_path.insert(0, self)
         ignore_bytecode(paths)
         self._wrap_lookups()
-        self._wrap_environment(Variables(self.journal, callers))
+        self._wrap_environment(Variables(self.journal))
 
     def note_installation(self) -> None:
         paths, now = self.journal.paths, str(time.time_ns())

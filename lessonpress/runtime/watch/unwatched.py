@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from lessonpress.runtime.watch import SETTINGS, SHELL_READS
-from lessonpress.runtime.watch.callers import Callers
+from lessonpress.runtime.watch.callers import calling_frame, origin
 from lessonpress.runtime.watch.commands import FOLDER_MADE, written_by
 from lessonpress.runtime.watch.files import Files
 from lessonpress.runtime.watch.journal import Journal
@@ -43,8 +43,8 @@ _POOLS = {"multiprocessing.popen_spawn_win32", "joblib.externals.loky.backend.po
 
 
 class Unwatched:
-    def __init__(self, journal: Journal, callers: Callers, files: Files) -> None:
-        self._journal, self._callers, self._files = journal, callers, files
+    def __init__(self, journal: Journal, files: Files) -> None:
+        self._journal, self._paths, self._files = journal, journal.paths, files
         self._shell_input = ""  # for the shell that starts next
         self._python_path = os.environ.get("PYTHONPATH")
 
@@ -67,7 +67,7 @@ class Unwatched:
 
     def _load(self, module: str, file: str | None, *_: object) -> None:
         if file:  # given for compiled modules only
-            owner = self._journal.paths.owner(file)
+            owner = self._paths.owner(file)
             if owner not in (AUTHOR, PYTHON):
                 self._journal.note("library", file)
             known = owner in (*_NO_NATIVE_IO, PYTHON) or owner.endswith("__mypyc")
@@ -76,14 +76,14 @@ class Unwatched:
                 self._journal.note("unwatched", f"uses the compiled code of {name}")
 
     def _load_library(self, _name: Any) -> None:
-        owner, _, modules = self._callers.origin()
+        owner, _, modules = origin(self._paths)
         trusted = owner in (*_NO_NATIVE_IO, *_HARMLESS_CTYPES, OURS) or modules & _SYSTEM_PROBES
         # Merely importing ctypes opens the interpreter itself.
         if not trusted and hasattr(sys.modules.get("ctypes"), "memmove"):
             self._journal.note("unwatched", f"uses {owner or 'a library'} through ctypes")
 
     def _start(self, command: Any, env: Mapping[Any, Any] | None, cwd: Any = None) -> None:
-        if self._callers.origin()[2] & (_SYSTEM_PROBES | _POOLS):
+        if origin(self._paths)[2] & (_SYSTEM_PROBES | _POOLS):
             return
         one_text = isinstance(command, str | bytes | os.PathLike)
         words = [os.fsdecode(word) for word in ([command] if one_text else command)] or [""]
@@ -116,8 +116,8 @@ class Unwatched:
         return words[0] == sys.executable and told and not isolated
 
     def _connect(self, _socket: Any, address: Any) -> None:
-        modules = self._callers.origin()[2]
-        pair = "socketpair" in self._callers.nearest().f_code.co_name  # as Windows makes one
+        modules = origin(self._paths)[2]
+        pair = "socketpair" in calling_frame().f_code.co_name  # as Windows makes one
         if not pair and not any(name.startswith("multiprocessing.") for name in modules):
             self._note_host(address[0] if isinstance(address, tuple) else address)
 

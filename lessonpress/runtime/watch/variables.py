@@ -4,7 +4,7 @@ import os
 import re
 from types import CodeType
 
-from lessonpress.runtime.watch.callers import Callers
+from lessonpress.runtime.watch.callers import origin
 from lessonpress.runtime.watch.journal import Journal
 from lessonpress.runtime.watch.paths import AUTHOR
 
@@ -18,15 +18,15 @@ _MACHINE_VARIABLES = re.compile(
 
 
 class Variables:
-    def __init__(self, journal: Journal, callers: Callers) -> None:
-        self._journal, self._callers = journal, callers
+    def __init__(self, journal: Journal) -> None:
+        self._journal, self._paths = journal, journal.paths
         self._copying: set[CodeType] = set()
 
     def read(self, key: str | bytes) -> None:
         name = os.fsdecode(key)
         if self._journal.has("env", name):  # matplotlib reads one for every label that it measures
             return
-        owner, frame, modules = self._callers.origin()
+        owner, frame, modules = origin(self._paths)
         if frame.f_code in self._copying and modules & {"collections.abc", "subprocess", "os"}:
             return
         direct = owner == AUTHOR and not modules & {"tempfile", "shutil", "gettext", "subprocess"}
@@ -36,7 +36,7 @@ class Variables:
             self._journal.note("env", name)
 
     def listed(self) -> None:
-        owner, frame, _ = self._callers.origin()
+        owner, frame, _ = origin(self._paths)
         if owner == AUTHOR:
             self._journal.note("env", "*")
         self._copying.add(frame.f_code)  # a library only copies them for a child process

@@ -3,14 +3,15 @@
 import os
 import sys
 import time
-from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 
 from msgspec import Struct
 
 from lessonpress.runtime.watch import stamps
 from lessonpress.runtime.watch.paths import PACKAGE, ProjectPaths, is_site, is_standard
 from lessonpress.stages.compute.digests import Digests
+from lessonpress.stages.compute.environment import script_environment, search_path
 from lessonpress.stages.compute.library_files import LibraryFiles
 
 INSTALLED = "<installed>"  # as a folder's name: the interpreter's whole import path
@@ -31,18 +32,45 @@ class Dependency(Struct, frozen=True, array_like=True, gc=False):
     name: str
     state: str
 
+    def describe_change(self, now: str) -> str:
+        """Why a script has to run, in the words shown to the author."""
+        name = os.path.basename(self.name)
+        if self.state == OVERWRITTEN:
+            return f"it changed {name}, which it also reads"
+        match self.kind:
+            case "code":
+                return "its code changed"
+            case "listing":
+                return f"the files in {self.name}/ changed"
+            case "modules":
+                module = min(set(self.state.split()) ^ set(now.split()), default="").partition("=")[
+                    0
+                ]
+                there = f" {module}=" in f" {now}"
+                if self.name == INSTALLED:
+                    return f"{module} was {'installed' if there else 'uninstalled'}"
+                return f"the module {module} in {self.name}/ {'is new' if there else 'was removed'}"
+            case "env":
+                return "the environment changed" if name == "*" else f"${name} changed"
+            case "link":
+                return f"the link {name} changed"
+            case "edits":
+                return f"a file of the package {name.replace('_', '-')} changed"
+            case "package":
+                name = f"the package {name.replace('_', '-')}"
+        if self.kind in _REASONS:
+            return _REASONS[self.kind]
+        if stamps.ABSENT in (self.state, now):
+            return f"{name} {'was removed' if now == stamps.ABSENT else 'is new'}"
+        return f"{name} changed"
+
 
 class Snapshot:
     """The current state of files, packages and so on. It caches: make a new one to look again."""
 
-    def __init__(
-        self,
-        paths: ProjectPaths,
-        env: Mapping[str, str],
-        digests: Digests,
-        library_files: LibraryFiles,
-    ) -> None:
-        self.paths, self.digests, self._env, self.library_files = paths, digests, env, library_files
+    def __init__(self, root: Path, digests: Digests, library_files: LibraryFiles) -> None:
+        self.paths, self._env = ProjectPaths(str(root), search_path()), script_environment()
+        self.digests, self.library_files = digests, library_files
         self.last_edit = 0  # the latest edit to an installed file checked so far
         self._states: dict[tuple[str, str], str] = {}
         self._modules: dict[str, dict[str, str]] = {}
@@ -142,34 +170,3 @@ class Snapshot:
 
 def distribution_name(info_folder: str) -> str:
     return info_folder.rpartition(".")[0].partition("-")[0].lower()
-
-
-def describe_change(dep: Dependency, now: str) -> str:
-    """Why a script has to run, in the words shown to the author."""
-    name = os.path.basename(dep.name)
-    if dep.state == OVERWRITTEN:
-        return f"it changed {name}, which it also reads"
-    match dep.kind:
-        case "code":
-            return "its code changed"
-        case "listing":
-            return f"the files in {dep.name}/ changed"
-        case "modules":
-            module = min(set(dep.state.split()) ^ set(now.split()), default="").partition("=")[0]
-            there = f" {module}=" in f" {now}"
-            if dep.name == INSTALLED:
-                return f"{module} was {'installed' if there else 'uninstalled'}"
-            return f"the module {module} in {dep.name}/ {'is new' if there else 'was removed'}"
-        case "env":
-            return "the environment changed" if name == "*" else f"${name} changed"
-        case "link":
-            return f"the link {name} changed"
-        case "edits":
-            return f"a file of the package {name.replace('_', '-')} changed"
-        case "package":
-            name = f"the package {name.replace('_', '-')}"
-    if dep.kind in _REASONS:
-        return _REASONS[dep.kind]
-    if stamps.ABSENT in (dep.state, now):
-        return f"{name} {'was removed' if now == stamps.ABSENT else 'is new'}"
-    return f"{name} changed"

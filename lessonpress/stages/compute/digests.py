@@ -7,7 +7,7 @@ from lessonpress.cache.engine import engine_stamp
 from lessonpress.cache.tables import read_table, write_table
 from lessonpress.model.paths import is_notebook
 from lessonpress.runtime.watch.stamps import NO_CONTENT, content_digest, signature
-lazy from lessonpress.runtime.identity import code_digest, layout_of
+lazy from lessonpress.runtime.identity import code_digest, layout_of  # via lambdas, to stay lazy
 
 _Table = dict[tuple[str, bytes], tuple[str, str]]
 
@@ -25,12 +25,12 @@ class Digests:
     def code(self, path: str) -> str:
         """Like `content`, but ignoring a notebook's prose, ids and outputs."""
         if is_notebook(path):
-            return self._lookup(_of_this_engine("code"), path, _notebook_digest)
+            return self._lookup(_of_this_engine("code"), path, lambda file: code_digest(file))
         return self.content(path)
 
     def layout(self, path: str) -> str:
         """The positions of a notebook's code cells, which `code` ignores."""
-        return self._lookup(_of_this_engine("layout"), path, _notebook_layout)
+        return self._lookup(_of_this_engine("layout"), path, lambda file: layout_of(file))
 
     def save(self) -> None:
         if self._grown:
@@ -58,12 +58,3 @@ class Digests:
 def _of_this_engine(kind: str) -> str:
     """Another version may read a notebook differently."""
     return f"{kind} {engine_stamp().decode()}"
-
-
-# Passing a lazy name would import it; these wait until a digest has to be made.
-def _notebook_digest(path: str) -> str:
-    return code_digest(path)
-
-
-def _notebook_layout(path: str) -> str:
-    return layout_of(path)

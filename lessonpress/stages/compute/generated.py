@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,9 +13,8 @@ from lessonpress.cache.lock import locked
 from lessonpress.cache.tables import read_table, write_table
 from lessonpress.runtime.watch.stamps import ABSENT, FOLDER, signature
 from lessonpress.stages.compute.digests import Digests
-
-# Each generated file's signature and digest at the start of a run.
-Baseline = dict[str, tuple[str, str]]
+from lessonpress.stages.compute.store import Baseline
+lazy from lessonpress.stages.compute.writes import Writes
 
 
 class GeneratedFile(Struct, frozen=True, array_like=True):
@@ -38,35 +38,27 @@ class GeneratedFiles:
         known = self.unchanged().items()
         return {name: (signature(str(self._root / name))[0], one.state) for name, one in known}
 
-    def deleted_makers(self) -> set[str]:
-        """The scripts that have been deleted or renamed, and left a file that no other makes."""
-        groups = {one.makers for one in self._read().values()}
-        return {
-            script for scripts in groups if not any(map(self.exists, scripts)) for script in scripts
-        }
+    def orphans(self) -> set[str]:
+        """The files whose makers have all been deleted or renamed."""
+        exists = cache(self.exists)
+        return {name for name, one in self._read().items() if not any(map(exists, one.makers))}
 
     def exists(self, script: str) -> bool:
         return (self._root / script).exists()
 
-    def record(
-        self,
-        script: str,
-        names: Collection[str],
-        maybe_data: Collection[str] = (),
-        logs: Collection[str] = (),
-        killed: bool = False,
-    ) -> None:
+    def record(self, script: str, names: Collection[str], writes: Writes, killed: bool) -> None:
         if not names:
             return
         with suppress(OSError, UnicodeError), self.editing() as known:
             for name in names:
                 makers = known.pop(name).makers if name in known else frozenset()
                 if (state := self.state(name)) != ABSENT:
-                    needs_backup = state != FOLDER and (
-                        killed or (name in logs and script in makers)
+                    is_log = name in writes.logs
+                    backup = state != FOLDER and (killed or (is_log and script in makers))
+                    maybe_data = name in writes.maybe_data()
+                    known[name] = GeneratedFile(
+                        state, makers | {script}, maybe_data, is_log, backup
                     )
-                    marks = name in maybe_data, name in logs, needs_backup
-                    known[name] = GeneratedFile(state, makers | {script}, *marks)
 
     @contextmanager
     def editing(self) -> Iterator[dict[str, GeneratedFile]]:

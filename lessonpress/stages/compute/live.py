@@ -37,7 +37,7 @@ class LiveRunner(Runner):
 
     def is_stale(self) -> bool:
         """Whether an input has changed since the last build, wherever it lives."""
-        snapshot = self._snapshot()
+        snapshot = self._store.snapshot()
         changed = (entry.change(snapshot, own_writes=False) for entry in self._watched.values())
         return any(changed) or bool(self._scheduler.outdated())
 
@@ -90,7 +90,7 @@ class LiveRunner(Runner):
 
     def _use_last_results(self, paths: set[str]) -> None:
         """Give these scripts their last good results, so that their pages keep their shape."""
-        snapshot = self._snapshot()
+        snapshot = self._store.snapshot()
         for path in paths & self._store.entries.keys():
             last = self._store.entries[path]
             # What another version of Lessonpress recorded may not even be readable.
@@ -108,7 +108,7 @@ class LiveRunner(Runner):
 
     def _restore(self) -> None:
         """Restore the stash. Getting its old files back must not make a failed script stale."""
-        back, snapshot = self._stash.restore(), self._snapshot()
+        back, snapshot = self._stash.restore(), self._store.snapshot()
         for name, file in back.items():
             places = {name, *(folder.as_posix() for folder in Path(name).parents)}
             for path in file.makers & self._failures.keys():

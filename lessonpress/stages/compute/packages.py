@@ -37,9 +37,8 @@ def note_files(files: Iterable[str], distributions: Iterable[str], snapshot: Sna
     """Remember which files of these distributions were used, so that an edit to one is noticed."""
     names = {_recorded_name(file) for file in files}
     for folder in filter(None, map(snapshot.distributions.get, distributions)):
-        snapshot.library_files.add(
-            folder, names & _recorded(folder, signature(f"{folder}/RECORD")[0])
-        )
+        recorded = _recorded(folder, signature(f"{folder}/RECORD")[0])
+        snapshot.library_files.add(folder, names & recorded)
 
 
 @cache

@@ -9,9 +9,7 @@ from lessonpress.cache.blobs import BlobStore
 from lessonpress.model.paths import is_notebook
 from lessonpress.model.problems import Problem
 from lessonpress.model.results import Run, Script
-from lessonpress.runtime.watch.paths import ProjectPaths
 from lessonpress.stages.compute.dependencies import Snapshot
-from lessonpress.stages.compute.environment import script_environment, search_path
 from lessonpress.stages.compute.generated import GeneratedFiles
 from lessonpress.stages.compute.listener import Listener
 from lessonpress.stages.compute.renumbering import renumbered
@@ -139,7 +137,7 @@ class Runner:
 
         Scripts in `idle` will not be started now, so their files are ignored.
         """
-        snapshot, known, stored = self._snapshot(), self._known(scripts), self._store.entries
+        snapshot, known, stored = self._store.snapshot(), self._known(scripts), self._store.entries
         entries = {s.path: e for s in scripts if (e := known.get(s.path) or stored.get(s.path))}
         shared = SharedFiles(entries)
         unavailable = {name for path in entries.keys() & idle for name in entries[path].writes}
@@ -156,7 +154,7 @@ class Runner:
                     self._replays.setdefault(path, {})[name] = path == group[0]
 
     def _stale(self, scripts: Sequence[Script]) -> list[Script]:
-        snapshot = self._snapshot()
+        snapshot = self._store.snapshot()
         for script in scripts:
             if script.path not in self._fresh and script.path not in self._reasons:
                 self._check(script.path, snapshot)
@@ -179,13 +177,6 @@ class Runner:
             self._fresh[path] = renumbered(entry, layout, BlobStore(self.root, BLOBS))
             self._store.save(path, self._fresh[path])
 
-    def _snapshot(self) -> Snapshot:
-        paths = ProjectPaths(str(self.root), search_path())
-        return Snapshot(paths, script_environment(), self._store.digests, self._store.library_files)
-
     @cached_property
     def _scheduler(self) -> Scheduler:
-        limits = self._jobs, self._time_limit
-        return Scheduler(
-            self.root, *limits, self._store, self._stash, self._listener, self._snapshot
-        )
+        return Scheduler(self._store, self._stash, self._listener, self._jobs, self._time_limit)

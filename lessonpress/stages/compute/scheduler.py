@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
-from pathlib import Path
 from threading import Thread
 
 from msgspec.structs import replace
@@ -17,16 +16,14 @@ from lessonpress.model.results import Script
 from lessonpress.runtime.launch.messages import JOURNAL, Cancel, Ended, Job
 from lessonpress.runtime.watch.stamps import FOLDER
 from lessonpress.stages.compute.collector import DependencyCollector
-from lessonpress.stages.compute.dependencies import Snapshot
 from lessonpress.stages.compute.environment import start_method
 from lessonpress.stages.compute.fork_servers import ForkServerClient, ForkServerPool
-from lessonpress.stages.compute.generated import Baseline
 from lessonpress.stages.compute.listener import Listener
 from lessonpress.stages.compute.outcome import make_entry, read_result, remarks_on
 from lessonpress.stages.compute.packages import providers
 from lessonpress.stages.compute.preloads import Preloads, preloads_for
 from lessonpress.stages.compute.stash import Stash
-from lessonpress.stages.compute.store import BLOBS, Entry, Store
+from lessonpress.stages.compute.store import BLOBS, Baseline, Entry, Store
 from lessonpress.stages.compute.writes import Writes, folder_of
 
 _MOST_TRIES = 3  # for a script whose inputs keep changing while it runs
@@ -68,20 +65,13 @@ class RunningJob:
 
 class Scheduler:
     def __init__(
-        self,
-        root: Path,
-        jobs: int,
-        time_limit: float,
-        store: Store,
-        stash: Stash,
-        listener: Listener,
-        snapshot: Callable[[], Snapshot],
+        self, store: Store, stash: Stash, listener: Listener, jobs: int, time_limit: float
     ) -> None:
-        self._root, self._jobs, self._time_limit = root, jobs, time_limit
-        self._store, self._listener, self._snapshot = store, listener, snapshot
-        self._servers, self._stash = ForkServerPool(root), stash
+        self._root, self._jobs, self._time_limit = store.root, jobs, time_limit
+        self._store, self._stash, self._listener = store, stash, listener
+        self._servers = ForkServerPool(store.root)
         self._last: dict[str, Entry] = {}  # failures too, which the store does not keep
-        self._paths = snapshot().paths
+        self._paths = store.snapshot().paths
         self._waiting: dict[str, Task] = {}
         self.running: dict[str, RunningJob] = {}  # by job folder
         self._ended: queue.SimpleQueue[Ended] = queue.SimpleQueue()
@@ -99,7 +89,7 @@ class Scheduler:
         wanted = min((self._task(script, "") for script in scripts), key=Task.rank).preloads
         self._servers.refresh_config()
         self._servers.acquire(wanted)
-        providers(set(), frozenset(), self._snapshot())  # warms its cache while we wait
+        providers(set(), frozenset(), self._store.snapshot())  # warms its cache meanwhile
         return start_method() == "fork" and bool(wanted.libraries - {"numpy"})
 
     def prewarm(self, scripts: Iterable[Script]) -> None:
@@ -129,7 +119,7 @@ class Scheduler:
     def outdated(self) -> dict[str, str]:
         """Each running script with an input that has changed since it was read, and that input."""
         self._stash.heartbeat()  # the preview polls this method, and never waits in `advance`
-        snapshot, changed = self._snapshot(), {}
+        snapshot, changed = self._store.snapshot(), {}
         for run in (run for run in self.running.values() if not run.cancelled):
             inputs = DependencyCollector(self._writes(run), snapshot)
             # An uncacheable script may write unobserved, so changed data may be its own output.
@@ -217,7 +207,7 @@ class Scheduler:
     def _finish(self, run: RunningJob, ended: Ended) -> Entry | None:
         """The script's entry, or None if it was cancelled or has been queued again."""
         task, path, job = run.task, run.task.script.path, run.job
-        snapshot, concurrent = self._snapshot(), list(self.running.values())
+        snapshot, concurrent = self._store.snapshot(), list(self.running.values())
         others = [*run.overlapped, *((one.held, self._writes(one)) for one in concurrent)]
         theirs = {name for _, one in others for name in one.names - one.guessed}
         writes = self._writes(run, theirs)
@@ -264,13 +254,11 @@ class Scheduler:
     def _record(self, run: RunningJob, writes: Writes, succeeded: bool) -> None:
         # A file that a concurrent script generated stays generated if this one changed it too.
         concurrent = [one for one in self.running.values() if one is not run]
-        theirs = run.overlapped_files.union(
-            *(one.overlapped_files | self._writes(one).generated() for one in concurrent)
-        )
-        made = writes.generated() | writes.also_changed(theirs)
+        theirs = (one.overlapped_files | self._writes(one).generated() for one in concurrent)
+        made = writes.generated() | writes.also_changed(run.overlapped_files.union(*theirs))
         for other in concurrent:
             other.overlapped_files |= made
-        self._stash.generated.record(run.task.script.path, made, writes.maybe_data(), writes.logs)
+        self._stash.generated.record(run.task.script.path, made, writes, killed=False)
         self._stash.end(f"{run.job.folder}/{JOURNAL}", succeeded)
 
     def _with_history(self, entry: Entry, task: Task) -> Entry:

@@ -9,7 +9,7 @@ from pathlib import Path
 from lessonpress.model.paths import LESSON_SUFFIXES
 from lessonpress.model.problems import Problem
 from lessonpress.runtime.watch.stamps import ABSENT, FOLDER
-from lessonpress.stages.compute.dependencies import Dependency, Snapshot, describe_change
+from lessonpress.stages.compute.dependencies import Dependency, Snapshot
 from lessonpress.stages.compute.store import AUTHORS, Entry
 lazy from lessonpress.stages.compute.source import numbered_lines
 
@@ -71,7 +71,7 @@ class SharedFiles:
             if name not in unavailable and all(
                 now != writer.writes[name] for writer in self._writers[name].values()
             ):
-                return describe_change(Dependency("file", name, left), now)
+                return Dependency("file", name, left).describe_change(now)
         return ""
 
     def conflicts(self, root: Path) -> dict[str, Problem]:

@@ -19,9 +19,9 @@ from lessonpress.cache.tables import read_table, write_table
 from lessonpress.model.problems import listed
 from lessonpress.runtime.watch.paths import ProjectPaths
 from lessonpress.runtime.watch.stamps import FOLDER, entries, text_digest
-from lessonpress.stages.compute.generated import Baseline, GeneratedFile, GeneratedFiles
+from lessonpress.stages.compute.generated import GeneratedFile, GeneratedFiles
 from lessonpress.stages.compute.listener import Listener
-from lessonpress.stages.compute.store import is_in_use
+from lessonpress.stages.compute.store import Baseline, is_in_use
 lazy from lessonpress.stages.compute.writes import Writes
 lazy from lessonpress.stages.load.git import git
 lazy from lessonpress.stages.write.backup import backup_folders, set_aside
@@ -51,16 +51,14 @@ class Stash:
             with suppress(OSError):
                 if not is_in_use(Path(entry.path)):
                     Stash(self._root, entry.name, self.generated, self._listener)._recover()
-        if gone := self.generated.deleted_makers():
-            with self.generated.editing() as known:
-                names = {name for name, one in known.items() if one.makers <= gone}
+        if names := self.generated.orphans():
             self._hold(names)
             with self.generated.editing() as known:
                 for name in names & known.keys():
                     del known[name]
 
     def begin(self, script: str, journal: str, also: Collection[str]) -> tuple[set[str], Baseline]:
-        """Stash the script's files and those in `also`. Returns the stashed, and what is left."""
+        """Stash the script's files and those in `also`. Returns them, and the run's baseline."""
         known = self.generated.unchanged().items()
         own = (name for name, one in known if script in one.makers and not one.is_log)
         held, baseline = self._hold({*own, *also}), self.generated.baseline()
@@ -174,7 +172,7 @@ class Stash:
                 writes = Writes(journal, ProjectPaths(str(self._root), []), baseline)
                 there = filter(self._has, writes.generated() - writes.guessed)
                 names = [name for name in there if (self._root / name).lstat().st_mtime < end]
-                self.generated.record(script, names, writes.maybe_data(), writes.logs, killed=True)
+                self.generated.record(script, names, writes, killed=True)
         self.restore()
 
     def _has(self, name: str) -> bool:

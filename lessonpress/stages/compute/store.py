@@ -21,7 +21,6 @@ from lessonpress.stages.compute.dependencies import (
     OVERWRITTEN,
     Dependency,
     Snapshot,
-    describe_change,
 )
 from lessonpress.stages.compute.digests import Digests
 from lessonpress.stages.compute.library_files import LibraryFiles
@@ -30,6 +29,9 @@ RUNS = f"{CACHE}/runs"
 BLOBS = f"{RUNS}/blobs"
 
 AUTHORS = "the author's"  # in `built_on`: the file existed, and no script had generated it
+
+# Each generated file's signature and digest at the start of a run.
+Baseline = dict[str, tuple[str, str]]
 
 _MAX_WORKDIR_AGE = 24 * 3600  # seconds
 
@@ -42,7 +44,7 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True):  # so another vers
     imports: frozenset[str] = frozenset()  # every module name that was looked for
     uncacheable: str = ""  # why it must run in every build, if it must
     seconds: float = 0
-    accesses: Run = Run(None)  # the file lists for `run`
+    files: Run = Run(None)  # the file lists for `run`
     layout: str = ""  # the notebook's cell positions that the results refer to
     script: str = ""  # the file that ran
     # The names below have their links resolved.
@@ -55,17 +57,15 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True):  # so another vers
     unwatched: bool = False  # it may read any file
 
     def run(self) -> Run:
-        fixed = self.uncacheable or any(dep.kind == "location" for dep in self.dependencies)
-        return replace(
-            self.accesses, results=self.results, problems=self.problems, portable=not fixed
-        )
+        portable = not self.uncacheable and all(dep.kind != "location" for dep in self.dependencies)
+        return replace(self.files, results=self.results, problems=self.problems, portable=portable)
 
     def change(self, snapshot: Snapshot, own_writes: bool = True) -> str:
         """Describes the first dependency that has changed. Empty if none has."""
         for dep in self.dependencies:
             now = snapshot.state(dep.kind, dep.name, self.imports)
             if now != dep.state and (own_writes or dep.state != OVERWRITTEN):
-                return describe_change(dep, now)
+                return dep.describe_change(now)
         return ""
 
 
@@ -73,7 +73,7 @@ class Store:
     """Several processes may use the folder at once, and it may be deleted at any moment."""
 
     def __init__(self, root: Path) -> None:
-        self._root, self._folder = root, root / RUNS
+        self.root, self._folder = root, root / RUNS
         # Holds this process's jobs, and tells others that it may be using any blob.
         self.workdir = f"{RUNS}/work-{os.getpid()}-{id(self):x}"
         self._needs_pruning = False
@@ -85,11 +85,14 @@ class Store:
         self.make_folders()
         self._read()
 
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.root, self.digests, self.library_files)
+
     def make_folders(self) -> None:
-        (self._root / BLOBS).mkdir(parents=True, exist_ok=True)
-        if not (self._root / self.workdir).is_dir():
+        (self.root / BLOBS).mkdir(parents=True, exist_ok=True)
+        if not (self.root / self.workdir).is_dir():
             with locked(self._folder / "lock"):
-                (self._root / self.workdir).mkdir()
+                (self.root / self.workdir).mkdir()
 
     def save(self, path: str, entry: Entry) -> None:
         """Saved at once, so that a build that is killed loses only the scripts still running."""
@@ -100,18 +103,15 @@ class Store:
                 self.entries[path] = entry
             elif last := self.entries.get(path):
                 # Keep the last result for an undo, but rerun if it failed with the same inputs.
-                failed = (
-                    "it failed last time"
-                    if set(entry.dependencies) <= set(last.dependencies)
-                    else ""
-                )
+                same_inputs = set(entry.dependencies) <= set(last.dependencies)
+                failed = "it failed last time" if same_inputs else ""
                 self.entries[path] = replace(last, uncacheable=last.uncacheable or failed)
             write_table(self._folder / "index", self.entries)
         self._needs_pruning = True
 
     def prune(self, in_use: Mapping[str, Entry]) -> None:
         """Remove what nothing refers to. No job of this process may be running."""
-        gone = [p for p in self.entries.keys() - in_use if not (self._root / p).exists()]
+        gone = [p for p in self.entries.keys() - in_use if not (self.root / p).exists()]
         with suppress(OSError):
             self.digests.save()
             if self._needs_pruning or gone or set(os.listdir(self._folder)) - self._own_names():
@@ -119,7 +119,7 @@ class Store:
                     self._prune(gone, in_use)
 
     def close(self) -> None:
-        _remove(self._root / self.workdir)
+        _remove(self.root / self.workdir)
 
     def _read(self) -> None:
         self.entries = read_table(self._folder / "index", dict[str, Entry]) or {}
@@ -135,10 +135,8 @@ class Store:
         if gone:
             self.entries = {path: kept for path, kept in self.entries.items() if path not in gone}
             write_table(self._folder / "index", self.entries)
-        live = {
-            name for entry in (*self.entries.values(), *in_use.values()) for name in entry.blobs
-        }
-        dead = [path for path in (self._root / BLOBS).iterdir() if path.name not in live]
+        live = {name for one in (*self.entries.values(), *in_use.values()) for name in one.blobs}
+        dead = [path for path in (self.root / BLOBS).iterdir() if path.name not in live]
         for path in (*others, *dead):
             _remove(path)
         self._needs_pruning = False
@@ -158,7 +156,6 @@ def is_in_use(path: Path) -> bool:
 
 
 def _remove(path: Path) -> None:
-    try:
-        path.rmdir() if path.is_dir() else path.unlink()
-    except OSError:
-        shutil.rmtree(path, ignore_errors=True)
+    shutil.rmtree(path, ignore_errors=True)  # does nothing to a file or a link
+    with suppress(OSError):
+        path.unlink()

@@ -7,8 +7,7 @@ from functools import cache
 from lessonpress.runtime.watch.journal import read_journal
 from lessonpress.runtime.watch.paths import ProjectPaths
 from lessonpress.runtime.watch.stamps import ABSENT, FOLDER, content_digest, signature
-from lessonpress.stages.compute.generated import Baseline
-from lessonpress.stages.compute.store import AUTHORS
+from lessonpress.stages.compute.store import AUTHORS, Baseline
 
 _LOOKUPS = ("read", "checked", "listing")
 _BESIDE_A_DATABASE = ("-wal", "-shm", "-journal")
@@ -45,9 +44,8 @@ class Writes:
                 self._last_download = line
             elif kind in ("made", "changed", "removed") and name not in self.names:
                 self._add_write(kind, name, stamp)
-        self.logs = {
-            name for kind, name, _ in journal if kind == "appended"
-        } - self.looked_up.keys()
+        appended = {name for kind, name, _ in journal if kind == "appended"}
+        self.logs = appended - self.looked_up.keys()
         self.guessed: set[str] = set()
         if any(kind == "unwatched" and "compiled code" in name for kind, name, _ in journal):
             self._guess_compiled_writes(theirs)
@@ -58,18 +56,15 @@ class Writes:
         if self._consumed:  # what it made may be the only copy
             made = set[str]()
         elif self._last_download >= 0:  # any may be a download, unless first looked for later
-            made = {
-                name for name, line in self._checked_first.items() if line > self._last_download
-            }
+            made = {n for n, line in self._checked_first.items() if line > self._last_download}
         else:
             made = self.new | inherited
         return made | {name + end for name in made & self.databases for end in _BESIDE_A_DATABASE}
 
     def also_changed(self, theirs: set[str]) -> set[str]:
         """The files that other scripts generated during this run, and that it changed too."""
-        return (
-            self.names & theirs if self._last_download < 0 and self._consumed <= theirs else set()
-        )
+        may_be_data = self._last_download >= 0 or not self._consumed <= theirs
+        return set() if may_be_data else self.names & theirs
 
     def maybe_data(self) -> set[str]:
         """The generated files that the script may not be able to make again."""
@@ -125,10 +120,8 @@ class Writes:
 
     def _guess_compiled_writes(self, theirs: Collection[str]) -> None:
         """Compiled code writes unobserved. Credit it with files that were missing and now exist."""
-        missed = (
-            self.real(n) for kind, n, was in self.journal if kind in _LOOKUPS and was == ABSENT
-        )
-        for name in set(missed).difference(self.names, theirs):
+        missed = (name for kind, name, was in self.journal if kind in _LOOKUPS and was == ABSENT)
+        for name in set(map(self.real, missed)).difference(self.names, theirs):
             if self.signature_of(name) not in (ABSENT, FOLDER):
                 self._add_write("made", name, ABSENT)
                 self.guessed.add(name)
