@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from paywall.buyer import Buyer, Refused
 
-from lessonpress.model.outputs import Output
+from lessonpress.model.outputs import PRO, Output
 from lessonpress.model.problems import Failed
 from lessonpress.model.sources import Source
 from lessonpress.paywall.ledger import Ledger
@@ -59,7 +59,7 @@ def test_an_edited_ledger(data):
         ledger = Ledger(Source("keys.ledger", data).text())
         if fingerprint(SECRET) not in ledger.current_secrets:
             return  # the build refuses for want of the secret
-        paid = [Output("a.html", memo.blobs.put(PAID), True)]
+        paid = [Output("a.html", memo.blobs.put(PAID), PRO)]
         outputs = seal_outputs(Vault(ledger, SECRET), paid, memo)
     except Failed as failed:
         assert all(p.path == "keys.ledger" and p.line > 0 for p in failed.problems)

@@ -8,7 +8,7 @@ from paywall.buyer import Buyer
 
 from lessonpress.cache.memo import Memo
 from lessonpress.cli.keys import keys
-from lessonpress.model.outputs import Output
+from lessonpress.model.outputs import PRO, Output
 from lessonpress.paywall.sealing import seal_outputs
 from lessonpress.paywall.secret import find_vault
 
@@ -48,7 +48,7 @@ class Seller:
         vault = find_vault(self.root, building=True)
         memo = Memo(self.root, "sealing")
         with memo.session():
-            outputs = seal_outputs(vault, [Output("a.html", memo.blobs.put(PAID), True)], memo)
+            outputs = seal_outputs(vault, [Output("a.html", memo.blobs.put(PAID), PRO)], memo)
             return {output.path: memo.blobs.get(output.blob) for output in outputs}
 
     def opens(self, key):
