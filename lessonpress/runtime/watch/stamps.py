@@ -77,8 +77,8 @@ def text_digest(*lines: str) -> str:
 
 
 def file_stamp(path: str) -> str:
-    mark, stable = signature(path)
-    return mark if stable else f"{mark} {content_digest(path)}"
+    sig, stable = signature(path)
+    return sig if stable else f"{sig} {content_digest(path)}"
 
 
 def entries(folder: str) -> list[os.DirEntry[str]]:
@@ -150,11 +150,11 @@ def runtime_files() -> list[str]:
 
 def installation_stamp(paths: ProjectPaths) -> str:
     """Changes when a package, or Lessonpress itself, is installed, upgraded or removed."""
-    marks = [signature(f"{PACKAGE}/{name}")[0] for name in runtime_files()]
+    parts = [signature(f"{PACKAGE}/{name}")[0] for name in runtime_files()]
     for folder in paths.search:
         if not is_standard(folder):
-            marks.append(modules_stamp(folder))
+            parts.append(modules_stamp(folder))
             for entry in entries(folder):
                 if entry.name.endswith("-info"):
-                    marks += [entry.name, signature(f"{entry.path}/RECORD")[0]]
-    return text_digest(*marks)
+                    parts += [entry.name, signature(f"{entry.path}/RECORD")[0]]
+    return text_digest(*parts)

@@ -116,9 +116,9 @@ class DependencyCollector:
         elif kind == "modules":
             same = stamp == stamps.modules_stamp(path)
         else:
-            mark, _, content = stamp.partition(" ")
+            sig, _, content = stamp.partition(" ")
             same = content in ("", self.snapshot.state("file", name))
-            same = same and mark == stamps.signature(path)[0]
+            same = same and sig == stamps.signature(path)[0]
         if same:
             return
         if kind == "modules":

@@ -16,7 +16,7 @@ class Digests:
     def __init__(self, file: Path) -> None:
         self._file = file
         self._known = read_table(file, _Table) or {}
-        self._grown = False
+        self._dirty = False
 
     def content(self, path: str) -> str:
         """A file's digest, or one of `NO_CONTENT`."""
@@ -33,8 +33,8 @@ class Digests:
         return self._lookup(_of_this_engine("layout"), path, lambda file: layout_of(file))
 
     def save(self) -> None:
-        if self._grown:
-            self._grown = False
+        if self._dirty:
+            self._dirty = False
             live = {
                 key: known
                 for key, known in self._known.items()
@@ -43,15 +43,15 @@ class Digests:
             write_table(self._file, live)
 
     def _lookup(self, kind: str, path: str, compute: Callable[[str], str]) -> str:
-        mark, stable = signature(path)
-        if mark in NO_CONTENT:
-            return mark
+        sig, stable = signature(path)
+        if sig in NO_CONTENT:
+            return sig
         key = kind, path.encode(errors="surrogateescape")
-        if (known := self._known.get(key)) and known[0] == mark:
+        if (known := self._known.get(key)) and known[0] == sig:
             return known[1]
         found = compute(path)
-        if stable and signature(path)[0] == mark:
-            self._known[key], self._grown = (mark, found), True
+        if stable and signature(path)[0] == sig:
+            self._known[key], self._dirty = (sig, found), True
         return found
 
 
