@@ -1,87 +1,64 @@
-"""Every `::: block`, in one table. Each has a file beside this one."""
+"""Every `::: block`. Each folder holds one block's code, template, words, CSS and JavaScript."""
 
-from lessonpress.blocks import boxes, cell, exercise, figure, quiz, sections, slider, table, tree
-from lessonpress.blocks.block import Block
+from collections.abc import Iterable
+from contextlib import suppress
 
-BLOCKS: dict[str, Block] = {
-    "figure": Block(
-        figure.render,
-        "name",
-        needs="the name given to save_fig",
-        options=("alt",),
-        resolve=figure.resolve,
-        numbered=True,
-        anchored=True,
-    ),
-    "table": Block(
-        table.render,
-        "name",
-        needs="the key of a recorded table",
-        options=("columns", "rows"),
-        resolve=table.resolve,
-        numbered=True,
-        anchored=True,
-    ),
-    "cell": Block(
-        cell.render,
-        "name",
-        needs="the label of a cell in the script",
-        flags=("nocode", "nooutput", "fold"),
-        shape=cell.shape,
-        resolve=cell.resolve,
-        assets=("cells.css",),
-        anchored=True,
-    ),
-    "tree": Block(
-        tree.render,
-        "name",
-        needs="the key given to record_tree",
-        options=("start",),
-        flags=("trace", "whole", "noplot"),
-        shape=tree.shape,
-        resolve=tree.resolve,
-        assets=(
-            "tree-cards.css",
-            "tree-edges.css",
-            "tree-outline.css",
-            "tree.css",
-            "tree-trace.js",
-            "tree.js",
-        ),
-        anchored=True,
-    ),
-    "slider": Block(
-        slider.render,
-        "name",
-        needs="the key of a recorded list",
-        options=("by", "label", "format", "start"),
-        shape=slider.shape,
-        resolve=slider.resolve,
-        assets=("slider.css", "slider.js"),
-        anchored=True,
-    ),
-    "example": Block(boxes.render, "title", assets=("boxes.css",), numbered=True, anchored=True),
-    "definition": Block(boxes.render, "title", needs="a term", anchored=True),
-    "note": Block(boxes.render, "title"),
-    "tip": Block(boxes.render, "title"),
-    "warning": Block(boxes.render, "title"),
-    "mistake": Block(boxes.render, "title"),
-    "quiz": Block(
-        quiz.render,
-        options=("answer", "tolerance"),
-        shape=quiz.shape,
-        resolve=quiz.resolve,
-        assets=("quiz.css", "quiz-numbers.js", "quiz.js"),
-    ),
-    "exercise": Block(
-        exercise.render,
-        "title",
-        options=("minutes",),
-        resolve=exercise.resolve,
-        numbered=True,
-        anchored=True,
-    ),
-    "answer": Block(exercise.render_answer),
-    "pro": Block(sections.render_marked),
-    "instructor": Block(sections.render_marked, "title"),
-}
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from lessonpress.blocks.answer import ANSWER
+from lessonpress.blocks.boxes import CALL_OUTS, DEFINITION, EXAMPLE
+from lessonpress.blocks.cell import CELL
+from lessonpress.blocks.custom import CUSTOM
+from lessonpress.blocks.exercise import EXERCISE
+from lessonpress.blocks.figure import FIGURE
+from lessonpress.blocks.quiz import QUIZ
+from lessonpress.blocks.sections import SECTIONS
+from lessonpress.blocks.slider import SLIDER
+from lessonpress.blocks.table import TABLE
+from lessonpress.blocks.tree import TREE
+from lessonpress.model.document import Node
+from lessonpress.model.payloads import Made
+from lessonpress.syntax.scope import NotRun, Scope
+
+# Their assets load in this order, and the first of two namesakes gets the short anchor.
+_TABLE = (
+    FIGURE,
+    TABLE,
+    EXAMPLE,
+    EXERCISE,
+    TREE,
+    SLIDER,
+    CELL,
+    DEFINITION,
+    *CALL_OUTS,
+    QUIZ,
+    ANSWER,
+    *SECTIONS,
+)
+
+BUILT_IN = {block.kind: block for block in _TABLE}
+BLOCKS = BUILT_IN | {CUSTOM.kind: CUSTOM}
+
+
+def resolve_block(node: Node, scope: Scope) -> Node:
+    block = BLOCKS[node.kind]
+    with scope.report.at(node.line), suppress(NotRun):
+        resolved = block.resolve(node, scope)
+        scope.report.weigh(node.line, len(msgpack.encode(resolved.payload)))
+        return resolved
+    # Its anchor stays, so that links to it are not reported too.
+    body = () if block.repeats else scope.fill(node.children)
+    return replace(node, kind="unresolved", text=node.kind, children=body, title=())
+
+
+def static_form(node: Node) -> Iterable[Node]:
+    """A block as core nodes. Blocks inside it stay as they are, until a format reaches them."""
+    if node.kind not in BLOCKS:
+        raise LookupError(f'there is no kind of node named "{node.kind}"')
+    return BLOCKS[node.kind].static(node)
+
+
+def shown_result(node: Node) -> Made | None:
+    block = BLOCKS.get(node.kind)
+    return block.made(node) if block and block.made else None

@@ -1,10 +1,12 @@
 """Reads a block's argument and options, which may hold placeholders."""
 
 import math
+import re
 from collections.abc import Collection
 from typing import Any
 
 from lessonpress.model.document import Node
+from lessonpress.model.payloads import Made
 from lessonpress.model.problems import Mistake, listed, nearest
 from lessonpress.syntax.expressions.indexing import find_label
 from lessonpress.syntax.markup.placeholders import PLACEHOLDER
@@ -14,11 +16,11 @@ LARGEST = 2**53  # a browser holds no larger whole number exactly
 
 
 def option(node: Node, scope: Scope, name: str) -> str:
-    return scope.text(node.data["options"].get(name, ""), node.line).strip()
+    return scope.text(node.options.get(name, ""), node.line).strip()
 
 
 def number_option(node: Node, scope: Scope, name: str, whole: bool = False) -> float | None:
-    if name not in node.data["options"]:
+    if name not in node.options:
         return None
     text = option(node, scope, name)
     try:
@@ -39,6 +41,11 @@ def recorded(expression: str, line: int, scope: Scope) -> Any:
         value = scope.value(whole[1].strip(), line, "block")
         return scope.value(value, line, "block") if isinstance(value, str) else value
     return scope.value(scope.text(expression, line), line, "block")
+
+
+def named_record(node: Node) -> Made:
+    """The record that a block's argument starts with."""
+    return Made("record", re.split(r"\W", node.text)[0])
 
 
 def recorded_rows(node: Node, scope: Scope) -> list[dict[str, Any]]:

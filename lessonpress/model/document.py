@@ -1,21 +1,26 @@
-"""A lesson as a tree of nodes: what parse makes, resolve fills in, cut divides and render reads.
+"""A lesson as a tree of nodes: what parse makes, resolve fills in, cut divides and formats read.
 
-| Kind | Holds |
-|---|---|
-| `text`, `code`, `html`, `comment` | `text` |
-| `placeholder` | `text` as written inside `<< >>`; resolve makes it a `value` or a `claim` |
-| `unclosed` | a `<<` with no `>>`; `text` is the name after it |
-| `value`, `claim` | `text` as shown; data `expression` and `place` |
-| `paragraph`, `heading` | inline children; data `tight`; data `level`, `anchor`, `number` |
-| `link`, `image`, `term` | inline children; data `href` and `title`; a term's `text` is its name |
-| `attachment` | a notebook's pasted image: alt text children; `type`, `suffix`, `bytes`, `size` |
-| `fence`, `maths` | children are text and values; data `language`; data `display` and `mathml` |
-| `raw` | a run of HTML: `html`, `tag` (data `attributes`), `comment` and value children |
-| `footnote` | the note's own body, at the place that cites it; data `number` |
-| `list`, `item`, `quote`, `rule`, `break`, `em`, `strong`, `s` | children |
-| `pipe_table`, `thead`, `tbody`, `tr`, `th`, `td` | children |
-| `unresolved` | a block whose values are missing, so the build fails; `text` is its name |
-| a block's name | `text` or `title` is its argument; data has `options`, `anchor` and `number` |
+| Core kind | Holds | Payload |
+|---|---|---|
+| `text`, `code`, `html`, `comment` | `text` | |
+| `placeholder` | `text` as written inside `<< >>`; resolve makes it one of the next two | |
+| `value`, `claim` | `text` as shown | `Value` |
+| `unclosed` | a `<<` with no `>>`; `text` is the name after it | |
+| `paragraph`, `heading` | inline children | `Paragraph`, `Heading` |
+| `link`, `image` | inline children | `Link` |
+| `attachment` | an image pasted into a notebook: its alt text | `Attachment` |
+| `term` | inline children; `text` is its name | |
+| `fence`, `maths` | text and values | `Fence`, `Maths` |
+| `raw` | a run of HTML: `html`, `tag`, `comment`, text and values | a tag's `Tag` |
+| `footnote` | the note's own body, at the place that cites it | |
+| `list`, `item`, `quote`, `rule`, `break`, `em`, `strong`, `s` | children | a list's `List` |
+| `pipe_table`, `thead`, `tbody`, `tr`, `th`, `td` | children | a cell's `Alignment` |
+| `spoiler` | what a reader sees only on request: an answer, or feedback | |
+| `wall` | the headings of a paid section that the cut took out | `Wall` |
+| `unresolved` | a block whose values are missing, so the build fails; `text` is its name | |
+
+Any other kind is a block's, and its argument is `text` or `title`. `blocks/static.py` lists the
+kinds that only a block's static form has.
 """
 
 import re
@@ -23,7 +28,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, convert, to_builtins
+
+from lessonpress.model.payloads import Payload
 
 Audience = Literal["free", "pro", "instructor"]
 AUDIENCES: tuple[Audience, ...] = ("free", "pro", "instructor")  # each sees all before it
@@ -36,8 +43,23 @@ class Node(Struct, frozen=True, array_like=True, gc=False):
     line: int = 0
     text: str = ""
     children: tuple[Node, ...] = ()
-    data: dict[str, Any] = {}
+    payload: object = None  # a `Payload`, which comes back from the cache as a dict
     title: tuple[Node, ...] = ()
+    options: dict[str, str] = {}  # as written; a flag's value is empty
+    anchor: str = ""
+    number: str = ""
+    last_line: int = 0  # of a block
+
+    def payload_as[P: Payload](self, kind: type[P]) -> P:
+        """Raises if the payload is of another type."""
+        return convert(self.payload or {}, kind)
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """For templates, which have no types: the payload, options, and any anchor and number."""
+        fields = self.payload if isinstance(self.payload, dict) else to_builtins(self.payload or {})
+        labels = {"anchor": self.anchor, "number": self.number}
+        return {**fields, "options": self.options} | {k: v for k, v in labels.items() if v}
 
 
 def walk(nodes: Iterable[Node]) -> Iterator[Node]:
@@ -62,6 +84,10 @@ def inside(node: Node, audience: Audience) -> Audience:
     if node.kind == "instructor":
         return "instructor"
     return "pro" if node.kind == "pro" and audience == "free" else audience
+
+
+def is_part(node: Node) -> bool:
+    return node.kind == "heading" and bool(node.number)
 
 
 def may_see(reader: Audience, content: Audience) -> bool:

@@ -30,6 +30,7 @@ class Card(Struct, frozen=True, gc=False, omit_defaults=True):
     summary: str
     objectives: tuple[str, ...]
     targets: dict[str, Target]
+    short_anchors: dict[str, str] = {}  # "#loss" may mean "#figure-loss"
     mentions: tuple[Mention, ...] = ()
     definitions: tuple[Definition, ...] = ()
     sections: tuple[Audience, ...] = ()  # "pro" and "instructor", if it has any

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from lessonpress.cache.blobs import Blob
 from lessonpress.model.document import Audience, Node, slugify
+from lessonpress.model.payloads import Link, Tag
 
 _ELSEWHERE = re.compile(r"/|\w+:")
 
@@ -64,7 +65,7 @@ class Connections(Struct, frozen=True, gc=False):
 
 
 def is_link(tag: Node, attribute: str) -> bool:
-    text = tag.data["attributes"][attribute]
+    text = tag.payload_as(Tag).attributes[attribute]
     if attribute == "srcset" or (tag.text, attribute) == ("object", "data"):
         return bool(text and not _ELSEWHERE.match(text))  # followed only to the author's files
     return bool(text) and attribute in ("href", "src", "poster")
@@ -75,14 +76,14 @@ def mentions_in(node: Node, audience: Audience) -> list[Mention]:
     match node.kind:
         case "link" | "image":
             kind = "bare link" if node.kind == "link" and not node.children else node.kind
-            return [Mention(node.data["href"], node.line, audience, kind)]
+            return [Mention(node.payload_as(Link).href, node.line, audience, kind)]
         case "term":
             return [Mention(node.text, node.line, audience, "term")]
         case "tag":
             return [
                 Mention(text, node.line, audience, "link" if name == "href" else "image")
-                for name, text in node.data["attributes"].items()
-                if is_link(node, name)
+                for name, text in node.payload_as(Tag).attributes.items()
+                if text and is_link(node, name)
             ]
     return []
 

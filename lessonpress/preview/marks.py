@@ -9,8 +9,6 @@ from lessonpress.model.lessons import Lesson, Resolved
 from lessonpress.model.references import entry_anchor
 from lessonpress.stages.load.names import lesson_name
 
-_COMPUTED = frozenset({"value", "figure", "table", "tree", "slider", "cell", "quiz"})
-
 
 class Marks(Struct, frozen=True):
     regions: tuple[str, ...] = ()  # CSS selectors: the values, figures and tables in these are old
@@ -53,7 +51,7 @@ def _regions(path: str, page: str, resolved: Resolved, old: set[str]) -> Iterato
     if name in old:
         yield "main", name
     for entry in resolved.glossaries.get(course, {}).values():
-        if entry.lesson in old and any(n.kind in _COMPUTED for n in walk(entry.definition.body)):
+        if entry.lesson in old and any(n.kind == "value" for n in walk(entry.definition.body)):
             anchor = entry_anchor(entry)
             if f'-term-{anchor}"' in page:
                 yield f'[id$="-term-{anchor}"]', entry.lesson

@@ -39,7 +39,7 @@ def advise(resolved: Resolved, blobs: BlobStore) -> list[Problem]:
         body = blobs.fetch(lesson.body, tuple[Node, ...])
         advice += _typed_numbers(lesson, body, _values(lesson, results))
         advice += _unclaimed_comparisons(lesson, body)
-        advice += _undescribed_figures(lesson, body)
+        advice += _undescribed_images(lesson, body)
         if own:
             keys = {key for key in own.records if (lesson.files.name, key) in used}
             advice += (*own.warnings, *own.advice)
@@ -91,12 +91,9 @@ def _unclaimed_comparisons(lesson: Lesson, body: tuple[Node, ...]) -> Iterator[P
                 break
 
 
-def _undescribed_figures(lesson: Lesson, body: tuple[Node, ...]) -> Iterator[Problem]:
+def _undescribed_images(lesson: Lesson, body: tuple[Node, ...]) -> Iterator[Problem]:
     for node in walk(body):
-        if node.kind == "figure" and not (node.data["alt"] or plain(node.children)):
-            hint = 'give it a caption, or alt="what it shows"'
-            yield lesson.origin.problem(node.line, "this figure has no description", hint)
-        elif node.kind == "image" and not plain(node.children):
+        if node.kind == "image" and not plain(node.children):
             hint = "say what it shows between the [ ]"
             yield lesson.origin.problem(node.line, "this image has no description", hint)
 

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from lessonpress.blocks import shown_result
 from lessonpress.cache.memo import Memo
 from lessonpress.model.document import Node, walk
 from lessonpress.model.problems import Failed
@@ -34,6 +35,6 @@ def take_inventory(wanted: str, memo: Memo, runner: Runner) -> Inventory:
     lesson = next(lesson for lesson in resolved.lessons if lesson.files.name == name)
     figures: dict[str, list[str]] = {name: [] for name in results.figures}
     for node in walk(memo.blobs.fetch(lesson.body, tuple[Node, ...])):
-        if node.kind == "figure":
-            figures[node.data["name"]].append(lesson.origin.problem(node.line, "").place)
+        if (made := shown_result(node)) and made.kind == "figure":
+            figures[made.name].append(lesson.origin.problem(node.line, "").place)
     return Inventory(results, {key: used.get((name, key), []) for key in results.records}, figures)

@@ -10,6 +10,7 @@ from lessonpress.cache.memo import Memo
 from lessonpress.cache.tables import read_table, write_table
 from lessonpress.model.document import Node
 from lessonpress.model.lessons import Lesson, Resolved
+from lessonpress.model.payloads import Value
 from lessonpress.model.problems import Problem
 from lessonpress.proofread import MOVED_LIST
 from lessonpress.stages.resolve.sentences import Sentence, sentences
@@ -66,7 +67,7 @@ def _quotes(lesson: Lesson, blobs: BlobStore) -> dict[str, _Quote]:
 
 
 def _wording(sentence: Sentence) -> str:
-    pieces = (p.data["expression"] if p.kind == "value" else p.text for p in sentence)
+    pieces = (p.payload_as(Value).expression if p.kind == "value" else p.text for p in sentence)
     return " ".join("".join(pieces).split())
 
 

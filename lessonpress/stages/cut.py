@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from lessonpress.cache.blobs import Blob, BlobStore
 from lessonpress.cache.memo import Memo
-from lessonpress.model.document import Node, plain
+from lessonpress.model.document import Node, is_part, plain
 from lessonpress.model.lessons import Cut, DownloadCode, Resolved, Sections
 from lessonpress.model.outputs import Edition
+from lessonpress.model.payloads import Wall
 
 
 def cut(resolved: Resolved, code: dict[str, DownloadCode], edition: Edition, memo: Memo) -> Cut:
@@ -23,9 +24,9 @@ def cut(resolved: Resolved, code: dict[str, DownloadCode], edition: Edition, mem
     return Cut(edition, resolved, sections, code)
 
 
-def without_instructor(nodes: Iterable[Node]) -> tuple[Node, ...]:
+def _without_instructor(nodes: Iterable[Node]) -> tuple[Node, ...]:
     return tuple(
-        replace(node, children=without_instructor(node.children)) if node.children else node
+        replace(node, children=_without_instructor(node.children)) if node.children else node
         for node in nodes
         if node.kind != "instructor"
     )
@@ -33,7 +34,7 @@ def without_instructor(nodes: Iterable[Node]) -> tuple[Node, ...]:
 
 def _divide(body: Blob, blobs: BlobStore) -> Sections:
     paid: list[tuple[Node, ...]] = []
-    free = _walled(without_instructor(blobs.fetch(body, tuple[Node, ...])), paid)
+    free = _walled(_without_instructor(blobs.fetch(body, tuple[Node, ...])), paid)
     return Sections(blobs.store(free), tuple(map(blobs.store, paid)))
 
 
@@ -51,12 +52,11 @@ def _walled(nodes: Iterable[Node], paid: list[tuple[Node, ...]]) -> tuple[Node, 
 def _wall(section: Node, number: int) -> Node:
     """What stands in for a lesson's `number`th paid section."""
     parts = tuple(
-        Node("heading", children=(Node("text", text=plain(part.children)),), data=part.data)
+        replace(part, line=0, children=(Node("text", text=plain(part.children)),))
         for part in _unwrapped(section.children)
-        if part.kind == "heading" and "number" in part.data
+        if is_part(part)
     )
-    data = {"section": number, "anchor": section.data.get("anchor")}
-    return Node("wall", children=parts, data=data)
+    return Node("wall", children=parts, payload=Wall(number), anchor=section.anchor)
 
 
 def _unwrapped(nodes: Iterable[Node]) -> tuple[Node, ...]:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from typing import Any
 
-from msgspec import msgpack
 from msgspec.structs import replace
 
 from lessonpress.model import limits
 from lessonpress.model.diagnostics import Diagnostics
-from lessonpress.model.document import Asked, Node, Purpose
+from lessonpress.model.document import Asked, Audience, Node, Purpose, inside
 from lessonpress.model.paths import COMPUTE
+from lessonpress.model.payloads import Link, Maths, Payload, Tag, Value
 from lessonpress.model.problems import Mistake, Problem, listed, nearest
 from lessonpress.model.results import Results
 from lessonpress.syntax.expressions.evaluated import Evaluated
@@ -46,6 +46,9 @@ class Scope:
         resolvers: Mapping[str, Resolver],
     ) -> None:
         self.report, self.script = report, script
+        self.audience: Audience = "free"  # of the text being filled
+        self.in_spoiler = False
+        self.is_repeated = False  # the text is filled once for each row of a slider
         self.evaluated: dict[int, Evaluated] = {}  # by the identity of each value and claim
         self.plain_texts: list[Node] = []  # titles and options that hold claims, as paragraphs
         self.advice: dict[tuple[int, str], Problem] = {}  # for `check`, by line and expression
@@ -64,6 +67,7 @@ class Scope:
     def having(self, **names: Any) -> Scope:
         self.report.weight += limits.STATE_BYTES
         inner = copy(self)
+        inner.is_repeated = True
         inner.values = ChainMap(names, self.values)  # type: ignore[arg-type]
         return inner
 
@@ -78,7 +82,10 @@ class Scope:
 
     def check_rounding(self, value: Any, spec: str, text: str, name: str, line: int) -> None:
         if isinstance(value, float) and (advice := rounding_advice(value, spec, text, name)):
-            self.advice.setdefault((line, name), self.report.origin.problem(line, *advice))
+            self.advise(line, name, *advice)
+
+    def advise(self, line: int, about: str, message: str, hint: str) -> None:
+        self.advice.setdefault((line, about), self.report.origin.problem(line, message, hint))
 
     def missing(self, what: str, name: str, known: Iterable[str], function: str) -> Mistake:
         if not self.script:
@@ -99,36 +106,31 @@ class Scope:
         return "".join(piece.text for piece in pieces)
 
     def fill(self, nodes: Iterable[Node]) -> tuple[Node, ...]:
-        """A node that cannot be filled is noted and left blank, so that the rest is checked."""
+        """A node that cannot be filled is reported and left blank, so that the rest is checked."""
         filled = []
         for node in nodes:
             self.report.weigh(node.line, limits.PIECE_BYTES + len(node.text))
             try:
                 filled.append(node if node.kind == "text" else self._fill(node))
             except NotRun:
-                filled.append(self._blank(node))
+                filled.append(Node("text", node.line))
             except Mistake as mistake:
                 self.report.add(node.line, mistake.message, mistake.hint, mistake.detail)
-                filled.append(self._blank(node))
+                filled.append(Node("text", node.line))
         return tuple(filled)
 
-    def filled(self, node: Node, **data: Any) -> Node:
-        """A block with its title and body filled, and this data added."""
-        children, title = self.fill(node.children), self.fill(node.title)
-        return replace(node, children=children, title=title, data={**node.data, **data})
-
-    def _blank(self, node: Node) -> Node:
-        if "options" not in node.data:
-            return Node("text", node.line)
-        # Its anchor stays, so that links to it are not reported too. A slider's body needs a row.
-        children = () if node.kind == "slider" else self.fill(node.children)
-        return Node("unresolved", node.line, node.kind, children, node.data)
+    def filled(self, node: Node, payload: Payload | None = None) -> Node:
+        """A node with its title and body filled, and with this payload if one is given."""
+        inner, audience = self, inside(node, self.audience)
+        if audience != self.audience or node.kind == "spoiler":
+            inner = copy(self)
+            inner.audience, inner.in_spoiler = audience, self.in_spoiler or node.kind == "spoiler"
+        children, title = inner.fill(node.children), inner.fill(node.title)
+        return replace(node, children=children, title=title, payload=payload or node.payload)
 
     def _fill(self, node: Node) -> Node:
         if resolver := self._resolvers.get(node.kind):
-            block = resolver(node, self)
-            self.report.weigh(node.line, len(msgpack.encode(block.data)))
-            return block
+            return resolver(node, self)
         match node.kind:
             case "placeholder":
                 return self._placeholder(node)
@@ -138,21 +140,23 @@ class Scope:
                     raise Mistake(f'the placeholder "<< {node.text}" is not closed', hint)
                 return Node("text", node.line, "<<")
             case "link" | "image":
-                href, title = (self.text(node.data[key], node.line) for key in ("href", "title"))
-                return self.filled(node, href=href, title=title)
+                link = node.payload_as(Link)
+                href, title = self.text(link.href, node.line), self.text(link.title, node.line)
+                return self.filled(node, Link(href, title, link.label))
             case "tag":
+                tag = node.payload_as(Tag)
                 filled = {
                     name: text and self._attribute(name, text, node.line)
-                    for name, text in node.data["attributes"].items()
+                    for name, text in tag.attributes.items()
                 }
-                return self.filled(node, attributes=filled)
+                return self.filled(node, Tag(filled, tag.closed))
             case "maths":
-                pieces = self.fill(node.children)
-                data = node.data
+                pieces, maths = self.fill(node.children), node.payload_as(Maths)
                 if pieces != node.children:  # a value's sign or size can call for brackets
-                    data = {**data, "mathml": typeset(pieces, data["display"])}
-                self.report.weigh(node.line, len(data["mathml"]))
-                return replace(node, children=pieces, data=data)
+                    maths = Maths(maths.display, typeset(pieces, maths.display))
+                    node = replace(node, children=pieces, payload=maths)
+                self.report.weigh(node.line, len(maths.mathml))
+                return node
         return self.filled(node) if node.children or node.title else node
 
     def _attribute(self, name: str, text: str, line: int) -> str:
@@ -168,16 +172,14 @@ class Scope:
         placeholder, line = read_placeholder(node.text), node.line
         expression, spec = placeholder.expression, placeholder.format
         value = self.value(expression, line, "claim" if placeholder.is_claim else "quote")
-        data: dict[str, Any] = {"expression": node.text, "place": self._place(expression)}
+        payload = Value(node.text, self._place(expression), is_number(value))
         if placeholder.is_claim:
-            node = Node("claim", line, "", (), data)
+            node = Node("claim", line, "", (), payload)
         else:
-            if is_number(value):
-                data["number"] = True
-            node = Node("value", line, show(value, spec, expression), (), data)
+            node = Node("value", line, show(value, spec, expression), (), payload)
             self.report.weigh(line, len(node.text))
         evaluated = self.evaluated[id(node)] = Evaluated(node, expression, spec, value, self.values)
-        if "number" in data:
+        if payload.is_number:
             self.check_rounding(evaluated.unrounded(), spec, node.text, expression, line)
         return node
 

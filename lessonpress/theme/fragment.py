@@ -8,8 +8,10 @@ from typing import Any
 from markupsafe import Markup
 
 from lessonpress.cache.blobs import Blob, BlobStore
+from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Audience, Node
 from lessonpress.model.outputs import Output
+from lessonpress.model.problems import Origin
 from lessonpress.model.references import Connections, Entry
 from lessonpress.model.results import Figure
 from lessonpress.theme.jinja import Templates
@@ -35,6 +37,7 @@ class Fragment:
         self.say, self.url = templates.say, templates.url
         self.audience: Audience = "pro" if product else "free"  # of the text being rendered
         self.outputs: list[Output] = []
+        self.report = Diagnostics(Origin(""))
         self.footnotes: dict[str, Node] = {}
         self.terms: dict[str, Entry] = {}
         self._ids = 0
@@ -45,7 +48,7 @@ class Fragment:
         other = Fragment(
             self.renderers, self.templates, self.connections, self.blobs, name, product
         )
-        other.outputs = self.outputs
+        other.outputs, other.report = self.outputs, self.report
         if product == self.product:
             other.audience = self.audience
         return other

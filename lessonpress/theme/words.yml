@@ -1,4 +1,5 @@
-# Every word of the interface. To change some, put those keys in your project's templates/words.yml.
+# The words of the interface; each block has its own, in blocks/*/words.yml. To change some, put
+# those keys in your project's templates/words.yml.
 # {braces} are filled in; quote a text that starts with one.
 
 # Around the page
@@ -33,28 +34,10 @@ partly_pro: Partly Pro
 
 # In a lesson
 part: Part {number}
-figure: Figure {number}
-table: Table {number}
-example: Example {number}
-exercise: Exercise {number}
 in_lesson: "{target} of “{lesson}”"
-rows_shown: The first {shown} of {total} rows.
-definition: Definition
-note: Note
-tip: Tip
-warning: Warning
-mistake: Common mistake
-answer: Show the answer
 footnote: Footnote {number}
 footnotes: Footnotes
 footnote_back: Back to the text
-slider_failed: This step did not load. Check your connection and move the slider again, or reload the page.
-
-# Cells
-cell_code: Show the code
-cell_output: Show the output
-cell_figure: The figure that this code draws
-cell_table_size: "{rows} rows × {columns} columns"
 
 # The notebook download
 notebook_download: Download as a notebook
@@ -69,27 +52,11 @@ notebook_cell_above: This code is further up, so that the cells run in order.
 notebook_cell_below: This code is further down, so that the cells run in order.
 notebook_figure_above: The code that draws this figure is further up.
 notebook_figure_below: The code that draws this figure is further down.
-notebook_slider: On the lesson’s page, a slider moves through {count} of these.
 
 # Glossary
 glossary: Glossary
 defined_in: From “{lesson}”
 definition_paid: This term is defined in a Pro section.
-
-# Quizzes
-quiz: Your turn
-quiz_several: Choose all that apply.
-quiz_number: Your answer
-quiz_answer: "Answer:"
-quiz_check: Check
-quiz_again: Try again
-quiz_right: That’s right.
-quiz_wrong: Not quite.
-quiz_partly: Right so far, but there is more.
-quiz_empty: Choose an answer first.
-quiz_not_number: Type a number, such as 0.5 or 50%.
-quiz_solved: Answered correctly
-quiz_tried: Not solved yet
 
 # Code and figures
 copy: Copy the code
@@ -143,49 +110,7 @@ key_offline: You seem to be offline. Check your connection and try again.
 key_https: Unlocking needs HTTPS. Open this site at its https:// address.
 
 # Instructor's edition
-instructor: For the instructor
-timetable: Timetable
-timetable_start: Starts at minute
-timetable_activity: Activity
-timetable_minutes: Minutes
-timetable_total: Total
 outcomes: Course outcomes
 outcome: Outcome
 outcome_lessons: Served by
 outcome_unserved: No lesson yet
-
-# Trees
-tree: Decision tree
-tree_outline: Questions and leaves
-tree_yes: "yes"
-tree_no: "no"
-tree_back: Back
-tree_next: Next
-tree_step: Step {number} of {count}
-tree_step_first: The tree starts with one question, “{question}”
-tree_step_answers: “{question}” If yes, the tree {yes} If no, it {no}
-tree_step_asks: goes on to ask “{text}”
-tree_step_predicts: predicts “{text}”.
-tree_step_rest: The tree goes on to a depth of {depth}, with {count} leaves in all. Unfold any branch to follow it.
-tree_leaves: "{count} leaves"
-tree_unfold: Unfold all {count} leaves
-tree_fold: Fold the tree
-tree_target: "{label}, predicted:"
-tree_prediction: "Predicted:"
-tree_plot: Scatter plot of {y} against {x}, cut into a region for each leaf of the tree
-tree_sample: The plot shows {count} of the {n} rows
-tree_weighted: This tree is weighted. Counts are real rows, but some rows weighed more than others in its predictions.
-tree_sampled: This tree learned from a weighted sample, {count} of these {n} rows. Counts are of all the rows.
-tree_transformed: A value marked “transformed” comes from a step that cannot be undone, so it is not in the data’s own units.
-tree_try: Try your own row
-tree_follow: Show path
-tree_invite: Change a value, and watch its path through the tree light up.
-tree_missing: missing
-tree_needs: This model needs a number for “{label}”.
-tree_unclear: Which number do you mean for “{label}”?
-tree_least: This page can follow the model only where “{label}” is {number} or more.
-tree_most: This page can follow the model only where “{label}” is {number} or less.
-tree_as_entered: A “transformed” value is used as you enter it. It does not change with the others.
-tree_verdict: The tree predicts “{verdict}”.
-tree_evidence: "Training rows at this leaf: {note}."
-tree_exact: (the model’s exact cut is at {cut})

@@ -23,7 +23,7 @@ ROOT = Path(__file__).parent / "no-such-project"
 _kept = {}  # the theme, which is the same for every lesson
 
 
-class _Shelf(BlobStore):
+class _Blobs(BlobStore):
     def __init__(self, root=ROOT):
         self.root = root
         self.files = dict(_kept.get("files", {}))
@@ -42,7 +42,7 @@ class Memo:
 
     def __init__(self, root=ROOT):
         self.root = self.folder = root
-        self.blobs = _Shelf(root)
+        self.blobs = _Blobs(root)
 
     def map(self, step, jobs, kind, waits=False):
         return [self.call(step, job, kind) for job in jobs]
@@ -55,7 +55,7 @@ class Memo:
             msgpack.encode(job)
             return msgpack.decode(msgpack.encode(step(job, self.blobs)), type=kind)
         if not _kept:
-            blobs = _Shelf()
+            blobs = _Blobs()
             _kept.update(theme=step(job, blobs), files=blobs.files)
         self.blobs.files |= _kept["files"]
         return _kept["theme"]

@@ -11,7 +11,7 @@ import pytest
 from support.downloads import downloaded, run
 from support.project import Project
 
-from lessonpress.blocks import BLOCKS
+from lessonpress.blocks import BUILT_IN
 
 REPOSITORY = Path(__file__).parents[2]
 COURSE = "decision-trees"
@@ -68,7 +68,7 @@ def test_a_strict_check_has_no_advice(course):
 
 
 def test_every_block_is_used():
-    assert set().union(*map(blocks, FILES)) == set(BLOCKS)
+    assert set().union(*map(blocks, FILES)) == set(BUILT_IN)
 
 
 @each_lesson

@@ -8,7 +8,7 @@ import yaml
 from docs.manual import PAGES, ROOT, fences, read
 from markdown_it import MarkdownIt
 
-from lessonpress.blocks import BLOCKS
+from lessonpress.blocks import BUILT_IN
 from lessonpress.cli import lessonpress
 from lessonpress.model.document import slugify
 from lessonpress.model.settings import CourseSettings, FrontMatter, SiteSettings
@@ -45,7 +45,7 @@ def test_the_syntax_pages_examples_show_what_it_says(project):
 
 def test_every_block_option_setting_and_command_is_documented():
     syntax, commands = read("syntax.md"), read("commands.md")
-    for name, block in BLOCKS.items():
+    for name, block in BUILT_IN.items():
         row = re.search(rf"^\|[^|]*`{name}\b.*", syntax.partition("## Blocks")[2], re.MULTILINE)[0]
         assert all(f"`{option}`" in row for option in (*block.options, *block.flags)), name
     for schema in (SiteSettings, CourseSettings, FrontMatter):

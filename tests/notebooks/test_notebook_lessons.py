@@ -288,7 +288,7 @@ def test_whatever_surrounds_a_paid_cell_it_is_paid_or_the_build_fails(a, b, c, k
     public = [
         node.text if audience == "free" else plain(node.children)
         for node, audience in walk_by_audience(nodes)
-        if audience == "free" or (node.kind == "heading" and "number" in node.data)
+        if audience == "free" or (node.kind == "heading" and node.number)
     ]
     assert report.problems or "CANARY" not in f"{front} {public}"
 

@@ -7,11 +7,13 @@ import re
 from itertools import chain
 
 from markupsafe import Markup
-from msgspec import convert
 from msgspec.structs import replace
 
+from lessonpress.blocks.block import Block
+from lessonpress.blocks.static import wrap
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node, may_see, plain, walk
+from lessonpress.model.payloads import Fence, Made, Payload
 from lessonpress.model.problems import Mistake, listed, nearest
 from lessonpress.model.results import Cell, CellOutput
 from lessonpress.syntax.privacy import open_solution, sections_in
@@ -24,26 +26,30 @@ lazy from lessonpress.syntax.markup.rich_text import rich_text
 FORM_TITLE = re.compile(r"#\s?@title\b(.*?)(\{.*\})?\s*$", re.MULTILINE)  # Colab's
 
 
-def shape(node: Node, report: Diagnostics) -> Node:
+class ShownCell(Payload, frozen=True):
+    cell: Cell
+
+
+def _shape(node: Node, report: Diagnostics) -> Node:
     if node.children:
         hint = 'close it on the next line with ":::"; its caption is "#| caption:" in the script'
         report.add(node.children[0].line, "a cell block has no text of its own", hint)
     return node
 
 
-def resolve(node: Node, scope: Scope) -> Node:
+def _resolve(node: Node, scope: Scope) -> Node:
     cell = _find(scope.text(node.text, node.line), scope)
-    flags = dict(node.data["options"])
+    flags = dict(node.options)
     if cell.options.no_code:
         flags["nocode"] = ""
     if cell.options.folded:
         flags["fold"] = ""
     if "nooutput" in flags:
         cell = replace(cell, outputs=())
-    _check_may_show(cell, node)
+    _check_may_show(cell, scope)
     cell = replace(cell, outputs=tuple(map(_typeset, cell.outputs)))
-    data = {**node.data, "options": flags, "cell": cell}
-    return replace(node, children=_caption(cell, node.line, scope), data=data)
+    caption = _caption(cell, node.line, scope)
+    return replace(node, children=caption, payload=ShownCell(cell), options=flags)
 
 
 def _typeset(output: CellOutput) -> CellOutput:
@@ -56,9 +62,9 @@ def _typeset(output: CellOutput) -> CellOutput:
         raise Mistake(message, mistake.hint, output.text[:500]) from None
 
 
-def _check_may_show(cell: Cell, node: Node) -> None:
+def _check_may_show(cell: Cell, scope: Scope) -> None:
     name = f'the cell "{cell.label}"' if cell.label else "this cell"
-    options, here = cell.options, node.data["audience"]
+    options, here = cell.options, scope.audience
     if options.hidden:
         hint = 'remove this block, or the "# hide", option or tag that hides the cell'
         raise Mistake(f"{name} is hidden, so it cannot be shown", hint)
@@ -70,7 +76,7 @@ def _check_may_show(cell: Cell, node: Node) -> None:
         if not may_see(here, audience):
             message = f'"::: {audience}" hides nothing in the caption or output of {name}'
             raise Mistake(message, f'put the cell inside "::: {audience}", or the words in `code`')
-    is_on_request = node.data["in_answer"] or (options.folded and options.output_folded)
+    is_on_request = scope.in_spoiler or (options.folded and options.output_folded)
     if options.solution and here == "free" and not is_on_request:
         raise open_solution(name)
 
@@ -112,8 +118,8 @@ def _caption(cell: Cell, line: int, scope: Scope) -> tuple[Node, ...]:
     return filled
 
 
-def render(node: Node, page: Fragment) -> str:
-    cell, options = convert(node.data["cell"], Cell), node.data["options"]
+def _render(node: Node, page: Fragment) -> str:
+    cell, options = node.payload_as(ShownCell).cell, node.options
     outputs = [(o, _output(o, n, cell, node, page)) for n, o in enumerate(cell.outputs, 1)]
     shows_code = "nocode" not in options and bool(cell.code)
     if not (shows_code or outputs or node.children):
@@ -138,3 +144,29 @@ def _output(output: CellOutput, number: int, cell: Cell, node: Node, page: Fragm
         return page.figure(output.figure, f"cell.{cell.label or cell.number}.{number}", alt)
     # HTML was cleaned when it was displayed, and the other two when they were typeset.
     return Markup(output.text if output.kind in ("html", "markdown", "latex") else "")
+
+
+def _made(node: Node) -> Made:
+    folded = not node.options.keys().isdisjoint(("fold", "nocode"))
+    return Made("cell", str(node.payload_as(ShownCell).cell.number), folded)
+
+
+def _static(node: Node) -> list[Node]:
+    code = replace(wrap("fence", node.payload_as(ShownCell).cell.code), payload=Fence("python"))
+    shown = () if "nocode" in node.options else (code,)
+    return [Node("source", children=shown, payload=_made(node), title=node.children)]
+
+
+CELL = Block(
+    "cell",
+    _render,
+    _static,
+    "name",
+    needs="the label of a cell in the script",
+    flags=("nocode", "nooutput", "fold"),
+    shape=_shape,
+    resolve=_resolve,
+    made=_made,
+    assets=("cells.css",),
+    anchored=True,
+)

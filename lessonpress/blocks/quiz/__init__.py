@@ -1,17 +1,22 @@
 """`::: quiz`: a question with one answer, several, or a typed number.
 
-Its children become one `question`, its `option`s (a label, then feedback) and one `explanation`.
+Its children become one `question`, its `option`s and a `spoiler` that explains. An option is
+a label, then any feedback in a `spoiler`.
 """
 
 import math
 import re
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from lessonpress.blocks.block import Block
 from lessonpress.blocks.options import LARGEST, number_option, recorded
+from lessonpress.blocks.static import box, words, wrap
 from lessonpress.cache.blobs import digest
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node, plain, walk, walk_by_audience
+from lessonpress.model.payloads import Link, Paragraph, Payload
 from lessonpress.model.problems import Mistake
 from lessonpress.syntax.expressions.formats import is_number, show
 from lessonpress.syntax.markup.placeholders import PLACEHOLDER
@@ -19,13 +24,24 @@ from lessonpress.syntax.scope import Scope
 from lessonpress.theme.fragment import Fragment
 
 _NOISE = 1e-9
-_BOX = re.compile(r"\[(\s?|[xX])\](?:\s+|$)")
+_CHECKBOX = re.compile(r"\[(\s?|[xX])\](?:\s+|$)")
 _OPTIONS = 'list the options as "- [x] right" and "- [ ] wrong"'
 
 
-def shape(node: Node, _: Diagnostics) -> Node:
-    body, is_typed = node.children, "answer" in node.data["options"]
-    lists = [i for i, n in enumerate(body) if n.kind == "list" and any(map(_box, n.children))]
+class Quiz(Payload, frozen=True):
+    key: str  # of readers' results: it survives new data, and a new place in the lesson
+    answer: int | float | None = None  # for a typed answer, with the next two
+    shown: str = ""
+    tolerance: int | float = 0
+
+
+class Option(Payload, frozen=True):
+    right: bool
+
+
+def _shape(node: Node, _: Diagnostics) -> Node:
+    body, is_typed = node.children, "answer" in node.options
+    lists = [i for i, n in enumerate(body) if n.kind == "list" and any(map(_checkbox, n.children))]
     if is_typed and lists:
         raise Mistake("a quiz takes options or a typed answer, not both", "remove one of them")
     if is_typed:
@@ -34,35 +50,35 @@ def shape(node: Node, _: Diagnostics) -> Node:
             (body[:1], body[1:]) if rule is None else (body[:rule], body[rule + 1 :])
         )
         options = []
-    elif len(lists) != 1 or "tolerance" in node.data["options"]:
+    elif len(lists) != 1 or "tolerance" in node.options:
         raise Mistake('this quiz needs one list of options, or answer="…"', _OPTIONS)
     else:
         question, explanation = body[: lists[0]], body[lists[0] + 1 :]
         options = [_option(item) for item in body[lists[0]].children]
-        if not any(option.data["right"] for option in options):
+        if not _right(options):
             raise Mistake("this quiz has no right answer", "mark one with [x]")
         if len(options) < 2:
             raise Mistake("this quiz has only one option", _OPTIONS)
     if not question:
         raise Mistake("this quiz has no question", "write it first, before any options")
-    # Readers' results are kept under this key: it survives new data and a new place in the lesson.
     labels = [option.children[0] for option in options]
     key = digest(" ".join(_as_written([*question, *labels]).split()).encode())[:10]
     children = (
         Node("question", node.line, children=question),
         *options,
-        Node("explanation", node.line, children=explanation),
+        Node("spoiler", node.line, children=explanation),
     )
-    return replace(node, children=children, data={**node.data, "key": key})
+    return replace(node, children=children, payload=Quiz(key))
 
 
-def resolve(node: Node, scope: Scope) -> Node:
-    if "answer" in node.data["options"]:
+def _resolve(node: Node, scope: Scope) -> Node:
+    if "answer" in node.options:
         return _resolve_typed(node, scope)
     node, seen = scope.filled(node), set[str]()
     for option in node.children[1:-1]:
         pieces = list(walk(option.children[:1]))
-        label = " ".join([plain(pieces[:1]), *(n.data["href"] for n in pieces if "href" in n.data)])
+        links = (n.payload_as(Link).href for n in pieces if n.kind in ("link", "image"))
+        label = " ".join([plain(pieces[:1]), *links])
         unfilled = any(piece.kind == "text" and not piece.text for piece in pieces)
         if label in seen and not unfilled:
             hint = "change one, or show more digits"
@@ -71,7 +87,7 @@ def resolve(node: Node, scope: Scope) -> Node:
     return node
 
 
-def render(node: Node, page: Fragment) -> str:
+def _render(node: Node, page: Fragment) -> str:
     question, *options, explanation = node.children
     return page.template(
         "blocks/quiz.html",
@@ -79,13 +95,25 @@ def render(node: Node, page: Fragment) -> str:
         id=page.id(),
         question=question.children,
         options=options,
-        several=sum(option.data["right"] for option in options) > 1,
+        several=_right(options) > 1,
         explanation=explanation.children,
     )
 
 
+def _static(node: Node) -> list[Node]:
+    question, *options, explanation = node.children
+    several = [wrap("paragraph", words("quiz_several"))] if _right(options) > 1 else []
+    choices = wrap("list", *(wrap("item", *option.children) for option in options))
+    body = *question.children, *several, wrap("unsearched", choices), explanation
+    return [box(words("quiz"), (), body)]
+
+
+def _right(options: Iterable[Node]) -> int:
+    return sum(option.payload_as(Option).right for option in options)
+
+
 def _resolve_typed(node: Node, scope: Scope) -> Node:
-    expression = node.data["options"]["answer"]
+    expression = node.options["answer"]
     if whole := PLACEHOLDER.fullmatch(expression):
         expression = whole[1].strip()
     answer = recorded(expression, node.line, scope)
@@ -107,28 +135,40 @@ def _resolve_typed(node: Node, scope: Scope) -> Node:
         if abs(round(answer, decimals) - answer) <= tolerance / 10:
             shown = show(answer, f".{decimals}f")
             break
-    return scope.filled(node, answer=answer, shown=shown, tolerance=tolerance)
+    return scope.filled(node, Quiz(node.payload_as(Quiz).key, answer, shown, tolerance))
 
 
-def _box(item: Node) -> re.Match[str] | None:
+def _checkbox(item: Node) -> re.Match[str] | None:
     first = item.children[0] if item.children else item
     start = first.children[0] if first.kind == "paragraph" and first.children else first
-    return _BOX.match(start.text) if start.kind == "text" else None
+    return _CHECKBOX.match(start.text) if start.kind == "text" else None
 
 
 def _option(item: Node) -> Node:
-    box = _box(item)
-    if not box:
+    tick = _checkbox(item)
+    if not tick:
         raise Mistake(f"the option on line {item.line} has no [ ] or [x]", _OPTIONS)
     paragraph, *feedback = item.children
     start, *rest = paragraph.children
-    after = start.text[box.end() :]
-    words = (replace(start, text=after), *rest) if after else tuple(rest)
-    label = Node("paragraph", item.line, "", words, {"tight": True})
-    feedback = [replace(n, data={}) if n.kind == "paragraph" else n for n in feedback]
-    return Node("option", item.line, "", (label, *feedback), {"right": bool(box[1].strip())})
+    after = start.text[tick.end() :]
+    text = (replace(start, text=after), *rest) if after else tuple(rest)
+    label = Node("paragraph", item.line, "", text, Paragraph(tight=True))
+    feedback = [replace(n, payload=None) if n.kind == "paragraph" else n for n in feedback]
+    hidden = [Node("spoiler", item.line, children=tuple(feedback))] if feedback else []
+    return Node("option", item.line, "", (label, *hidden), Option(bool(tick[1].strip())))
 
 
 def _as_written(nodes: list[Node]) -> str:
     """The key is published with the question, so a narrower audience's words stay out of it."""
     return "".join(node.text for node, audience in walk_by_audience(nodes) if audience == "free")
+
+
+QUIZ = Block(
+    "quiz",
+    _render,
+    _static,
+    options=("answer", "tolerance"),
+    shape=_shape,
+    resolve=_resolve,
+    assets=("quiz.css", "quiz-numbers.js", "quiz.js"),
+)

@@ -1,30 +1,41 @@
 """`::: slider KEY by=COLUMN`: the body once for each recorded row, chosen with a slider."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
 
-from lessonpress.blocks.options import find_column, option, recorded_rows
+from lessonpress.blocks.block import Block
+from lessonpress.blocks.options import find_column, named_record, option, recorded_rows
+from lessonpress.blocks.static import words, wrap
 from lessonpress.cache.blobs import digest
 from lessonpress.model import limits
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node
+from lessonpress.model.payloads import Payload
 from lessonpress.model.problems import Mistake, listed
 from lessonpress.syntax.expressions.formats import check_format, is_number, show
 from lessonpress.syntax.expressions.indexing import Row
 from lessonpress.syntax.scope import Scope
 from lessonpress.theme.fragment import Fragment
 
+_MOST_PRINTED = 12  # a static form shows this many states, or else only the one to start at
 
-def shape(node: Node, _: Diagnostics) -> Node:
-    if not node.data["options"].get("by"):
+
+class Slider(Payload, frozen=True):
+    label: str
+    start: int
+
+
+def _shape(node: Node, _: Diagnostics) -> Node:
+    if not node.options.get("by"):
         raise Mistake("this slider has no column to slide along", "add one, as in by=depth")
     return node
 
 
-def resolve(node: Node, scope: Scope) -> Node:
+def _resolve(node: Node, scope: Scope) -> Node:
     rows, by = recorded_rows(node, scope), option(node, scope, "by")
     if len(rows) > limits.SLIDER_STATES:
         message = f"this slider has {len(rows):,} rows, and the limit is {limits.SLIDER_STATES:,}"
@@ -41,11 +52,10 @@ def resolve(node: Node, scope: Scope) -> Node:
             start = 0
             break  # the other rows would only repeat it
     label = option(node, scope, "label") or by.replace("_", " ")
-    data = {**node.data, "label": label, "start": start}
-    return replace(node, children=tuple(states), data=data)
+    return replace(node, children=tuple(states), payload=Slider(label, start))
 
 
-def render(node: Node, page: Fragment) -> str:
+def _render(node: Node, page: Fragment) -> str:
     name = page.id()
     states = [page.another(f"{name[3:]}-state").whole(state.children) for state in node.children]
     labels = [state.text for state in node.children]
@@ -66,8 +76,22 @@ def render(node: Node, page: Fragment) -> str:
         paid=bool(page.product),
         labels=labels,
         widest=max(labels, key=len),
-        body=states[node.data["start"]],
+        body=states[node.payload_as(Slider).start],
     )
+
+
+def _static(node: Node) -> Iterator[Node]:
+    slider, is_long = node.payload_as(Slider), len(node.children) > _MOST_PRINTED
+    yield Node("source", payload=named_record(node))
+    for index, state in enumerate(node.children):
+        label = wrap("paragraph", wrap("strong", f"{slider.label}: {state.text}"))
+        if index == slider.start:
+            yield from (wrap("unsearched", label), *state.children)
+        elif not is_long:
+            yield wrap("unsearched", label, *state.children)
+    if is_long:
+        count = words("notebook_slider", count=len(node.children))
+        yield wrap("unsearched", wrap("paragraph", wrap("em", count)))
 
 
 def _stops(values: list[Any]) -> list[Any]:
@@ -92,3 +116,19 @@ def _start(wanted: str, labels: list[str], stops: list[Any]) -> int:
     if wanted:
         raise Mistake(f'the slider has no row "{wanted}" to start at', f"it has {listed(labels)}")
     return 0
+
+
+SLIDER = Block(
+    "slider",
+    _render,
+    _static,
+    "name",
+    needs="the key of a recorded list",
+    options=("by", "label", "format", "start"),
+    shape=_shape,
+    resolve=_resolve,
+    made=named_record,
+    assets=("slider.css", "slider.js"),
+    anchored=True,
+    repeats=True,
+)

@@ -4,33 +4,43 @@ Resolve checks the tree (nodes) and the author's steps (steps). Render decides w
 stands side by side (layout), then draws the cards (cards) and the scatter plot (scatter).
 """
 
-from collections import ChainMap
+from typing import Any
 
 from msgspec.structs import replace
 
-from lessonpress.blocks.options import option, recorded
+from lessonpress.blocks.block import Block
+from lessonpress.blocks.options import named_record, option, recorded
+from lessonpress.blocks.static import wrap
 from lessonpress.blocks.tree import steps
 from lessonpress.blocks.tree.cards import Cards
 from lessonpress.blocks.tree.layout import lay_out
 from lessonpress.blocks.tree.nodes import Tree, check_tree
+from lessonpress.blocks.tree.outline import outline
 from lessonpress.blocks.tree.palette import Palette
 from lessonpress.blocks.tree.scatter import draw_scatter
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node
+from lessonpress.model.payloads import List, Payload
 from lessonpress.model.problems import Mistake
 from lessonpress.syntax.scope import Scope
 from lessonpress.theme.fragment import Fragment
 
 
-def shape(node: Node, report: Diagnostics) -> Node:
+class ShownTree(Payload, frozen=True):
+    tree: dict[str, Any]  # as it was recorded
+    whole: bool
+    start: int
+
+
+def _shape(node: Node, report: Diagnostics) -> Node:
     node = replace(node, children=steps.read(node.children, report))
-    if "whole" in node.data["options"] and node.children:
+    if "whole" in node.options and node.children:
         raise Mistake('a tree that is shown "whole" has no steps', "remove the word, or the list")
     return node
 
 
-def resolve(node: Node, scope: Scope) -> Node:
-    options = node.data["options"]
+def _resolve(node: Node, scope: Scope) -> Node:
+    options = node.options
     value = recorded(node.text, node.line, scope)
     tree = check_tree(value, node.text)
     if "trace" in options and not (tree.model and tree.model.features):
@@ -42,17 +52,17 @@ def resolve(node: Node, scope: Scope) -> Node:
         with scope.report.at(step.line):
             steps.check(step, tree)
     # On a slider, the reader is comparing finished trees.
-    sliding = isinstance(scope.values, ChainMap)
-    whole = "whole" in options or (sliding and not node.children)
+    whole = "whole" in options or (scope.is_repeated and not node.children)
     start = steps.read_start(option(node, scope, "start"), len(node.children))
-    return scope.filled(node, tree=value, whole=whole, start=start)
+    return scope.filled(node, ShownTree(value, whole, start))
 
 
-def render(node: Node, page: Fragment) -> str:
-    tree, options = Tree(node.data["tree"]), node.data["options"]
-    layout = lay_out(tree, [path for step in node.children for path in step.data["paths"]])
-    written = () if node.data["whole"] else node.children or steps.write(tree, layout, page.say)
-    story = steps.Story(tree, written, node.data["start"])
+def _render(node: Node, page: Fragment) -> str:
+    shown = node.payload_as(ShownTree)
+    tree, options = Tree(shown.tree), node.options
+    layout = lay_out(tree, [path for step in node.children for path in steps.paths_of(step)])
+    written = () if shown.whole else node.children or steps.write(tree, layout, page.say)
+    story = steps.Story(tree, written, shown.start)
     palette = Palette(tree)
     plotted = tree.model and tree.model.scatter and "noplot" not in options
     return page.template(
@@ -67,3 +77,35 @@ def render(node: Node, page: Fragment) -> str:
         scatter=draw_scatter(tree, story, palette) if plotted else None,
         trace="trace" in options,
     )
+
+
+def _static(node: Node) -> list[Node]:
+    items = tuple(wrap("item", *step.children) for step in node.children)
+    return [
+        Node("source", payload=named_record(node)),
+        wrap("unsearched", outline(Tree(node.payload_as(ShownTree).tree))),
+        Node("list", children=items, payload=List(start=1)),
+    ]
+
+
+TREE = Block(
+    "tree",
+    _render,
+    _static,
+    "name",
+    needs="the key given to record_tree",
+    options=("start",),
+    flags=("trace", "whole", "noplot"),
+    shape=_shape,
+    resolve=_resolve,
+    made=named_record,
+    assets=(
+        "tree-cards.css",
+        "tree-edges.css",
+        "tree-outline.css",
+        "tree.css",
+        "tree-trace.js",
+        "tree.js",
+    ),
+    anchored=True,
+)

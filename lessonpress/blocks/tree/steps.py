@@ -9,6 +9,7 @@ from lessonpress.blocks.tree.layout import Layout
 from lessonpress.blocks.tree.nodes import ANSWERS, Path, Tree
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node
+from lessonpress.model.payloads import Payload
 from lessonpress.model.problems import Mistake, nearest
 
 Say = Callable[..., str]
@@ -17,6 +18,14 @@ LAST = -1
 _NAMES = re.compile(r"\{([^{}]*)(\}?)\s*")
 _WORDS = ("root", *ANSWERS, "all")
 _PATHS = "name nodes by their answers, as in {root} or {yes.no, no}; {yes.all} is a whole branch"
+
+
+class Step(Payload, frozen=True):
+    paths: tuple[Path, ...]  # of the nodes that it names
+
+
+def paths_of(step: Node) -> tuple[Path, ...]:
+    return step.payload_as(Step).paths
 
 
 def read(body: Sequence[Node], report: Diagnostics) -> tuple[Node, ...]:
@@ -50,17 +59,17 @@ def _read_step(item: Node) -> Node:
         rest = words[0].text[names.end() :]
         words = (replace(words[0], text=rest), *words[1:]) if rest else words[1:]
         body = (replace(body[0], children=words), *body[1:])
-    return Node("step", item.line, "", body, {"paths": paths})
+    return Node("step", item.line, "", body, Step(tuple(paths)))
 
 
-def _read_path(name: str) -> list[str]:
+def _read_path(name: str) -> Path:
     path = name.lower().split(".")
     path = path[1:] if path[0] == "root" else path
     for answer in path[:-1] if path[-1:] == ["all"] else path:
         if answer not in ANSWERS:
             hint = _PATHS if answer in _WORDS else nearest(answer, _WORDS, _PATHS)
             raise Mistake(f'"{name}" is not a path of answers', hint)
-    return path
+    return tuple(path)
 
 
 def read_start(text: str, written: int) -> int:
@@ -72,7 +81,7 @@ def read_start(text: str, written: int) -> int:
 
 
 def check(step: Node, tree: Tree) -> None:
-    for path in step.data["paths"]:
+    for path in paths_of(step):
         found = whole = tuple(answer for answer in path if answer != "all")
         while found not in tree.nodes:
             found = found[:-1]
@@ -91,7 +100,7 @@ def write(tree: Tree, layout: Layout, say: Say) -> tuple[Node, ...]:
         return say("tree_step_predicts" if node.q is None else "tree_step_asks", text=node.title)
 
     def step(text: str, paths: Sequence[Path]) -> Node:
-        return Node("step", children=(Node("text", text=text),), data={"paths": paths})
+        return Node("step", children=(Node("text", text=text),), payload=Step(tuple(paths)))
 
     steps = [step(say("tree_step_first", question=tree.root.q), [()])]
     for path in layout.open_questions:
@@ -116,7 +125,7 @@ class Story:
         self._stressed: dict[Path, list[int]] = {}
         for number, step in enumerate(steps, 1):
             self._appears.setdefault((), number)
-            for path in (p for name in step.data["paths"] for p in _named(tuple(name), tree)):
+            for path in (p for name in paths_of(step) for p in _named(name, tree)):
                 self._stressed.setdefault(path, []).append(number)
                 for length in range(len(path) + 1):  # a node brings those above it
                     self._appears.setdefault(path[:length], number)

@@ -6,8 +6,14 @@ from markupsafe import Markup
 
 from lessonpress.model.document import Node
 from lessonpress.model.outputs import PRO
+from lessonpress.model.payloads import Payload
 from lessonpress.model.references import Connections, Entry, entry_anchor, term_key
 from lessonpress.theme.fragment import Fragment, Renderer
+
+
+class _Note(Payload, frozen=True):
+    mark: str
+    id: str
 
 
 def entry_html(entry: Entry, page: Fragment) -> Markup:
@@ -37,15 +43,12 @@ def _is_locked(entry: Entry, page: Fragment) -> bool:
 
 def _footnote(node: Node, page: Fragment) -> str:
     # Only instructor sections have footnotes with no number.
-    mark = (
-        node.data.get("number")
-        or f"*{list({**page.footnotes, node.text: node}).index(node.text) + 1}"
-    )
+    mark = node.number or f"*{list({**page.footnotes, node.text: node}).index(node.text) + 1}"
     name = page.id("note-" + mark.replace("*", "x"))
     first = node.text not in page.footnotes
     if first:
         html = page.html(node.children)
-        page.footnotes[node.text] = Node("footnote", text=html, data={"mark": mark, "id": name})
+        page.footnotes[node.text] = Node("footnote", text=html, payload=_Note(mark, name))
     back = f' id="{name}-mark"' if first else ""
     label = escape(page.say("footnote", number=mark))
     return f'<sup class="note-mark"><a href="#{name}"{back} aria-label="{label}">{mark}</a></sup>'

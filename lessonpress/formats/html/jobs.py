@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from lessonpress.model.downloads import Offer
 from lessonpress.model.lessons import Sections
+from lessonpress.model.problems import Origin
 from lessonpress.model.references import Connections, Entry
 from lessonpress.model.site import Course, Listing, Site
 
@@ -22,6 +23,7 @@ class LessonJob(Struct, frozen=True, gc=False):
     sections: Sections
     connections: Connections
     download: Offer | None
+    origin: Origin
 
 
 class GlossaryJob(Struct, frozen=True):

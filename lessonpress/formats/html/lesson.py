@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from lessonpress.blocks.exercise import timetable
 from lessonpress.blocks.sections import paid_path
 from lessonpress.cache.blobs import BlobStore
 from lessonpress.formats.html.jobs import LessonJob
 from lessonpress.formats.html.metadata import feedback_url, lesson_data
 from lessonpress.formats.html.renderers import RENDERERS
-from lessonpress.model.document import Node, plain, walk
+from lessonpress.model.document import Node, is_part, plain
 from lessonpress.model.outputs import PRO, Output
+from lessonpress.model.problems import Failed
 from lessonpress.theme.fragment import Fragment
 from lessonpress.theme.jinja import Templates
 
@@ -17,6 +19,7 @@ from lessonpress.theme.jinja import Templates
 def render_lesson(job: LessonJob, blobs: BlobStore) -> list[Output]:
     templates = Templates(job.site, job.lesson.path, blobs)
     free = Fragment(RENDERERS, templates, job.connections, blobs)
+    free.report.origin = job.origin
     nodes = blobs.fetch(job.sections.free, tuple[Node, ...])
     html = templates.render(
         "lesson.html",
@@ -30,7 +33,7 @@ def render_lesson(job: LessonJob, blobs: BlobStore) -> list[Output]:
         download=job.download,
         body=free.whole(nodes),
         parts=list(_parts(nodes)),
-        timetable=_timetable(nodes) if job.site.edition == "instructor" else [],
+        timetable=timetable(nodes) if job.site.edition == "instructor" else [],
         feedback=feedback_url(templates),
         data=lesson_data(job, templates),
     )
@@ -39,6 +42,8 @@ def render_lesson(job: LessonJob, blobs: BlobStore) -> list[Output]:
         paid = free.another(f"paid-{number}", PRO)
         html = paid.whole(blobs.fetch(section, tuple[Node, ...]))
         paid.publish(paid_path(paid.path, number), html.encode())
+    if free.report.problems:
+        raise Failed(*free.report.problems)
     return free.outputs
 
 
@@ -46,18 +51,5 @@ def _parts(nodes: Iterable[Node], paid: bool = False) -> Iterator[dict[str, Any]
     for node in nodes:
         if node.kind in ("wall", "pro"):
             yield from _parts(node.children, paid=True)
-        elif node.kind == "heading" and "number" in node.data:
-            anchor, number = node.data["anchor"], node.data["number"]
-            yield {"anchor": anchor, "number": number, "title": plain(node.children), "paid": paid}
-
-
-def _timetable(nodes: Iterable[Node]) -> list[dict[str, Any]]:
-    rows, start = [], 0
-    # By anchor, because a slider holds its exercise once for each state.
-    exercises = {node.data["anchor"]: node for node in walk(nodes) if node.kind == "exercise"}
-    for anchor, node in exercises.items():
-        if minutes := node.data["minutes"]:
-            facts = {"title": plain(node.title), "number": node.data.get("number", "")}
-            rows.append({**facts, "anchor": anchor, "start": start, "minutes": minutes})
-            start += minutes
-    return rows
+        elif is_part(node):
+            yield {**node.data, "title": plain(node.children), "paid": paid}

@@ -6,6 +6,7 @@ from markdown_it.common.normalize_url import normalizeLink
 
 from lessonpress.cache.blobs import digest
 from lessonpress.model.document import Node, plain
+from lessonpress.model.payloads import Attachment, Link, Tag
 from lessonpress.model.references import (
     Destination,
     Mention,
@@ -34,7 +35,8 @@ def _attribute(name: str, destination: Destination, page: Fragment) -> str:
 
 
 def _title(node: Node) -> str:
-    return f' title="{escape(node.data["title"])}"' if node.data["title"] else ""
+    title = node.payload_as(Link).title
+    return title and f' title="{escape(title)}"'
 
 
 def _link(node: Node, page: Fragment) -> str:
@@ -49,9 +51,10 @@ def _image(node: Node, page: Fragment) -> str:
 
 
 def _attachment(node: Node, page: Fragment) -> str:
-    content = node.data["bytes"]
-    path = page.publish(f"{page.path}files/{digest(content)[:12]}.{node.data['suffix']}", content)
-    return _img(node, page.attribute("src", path), "", *node.data["size"])
+    image = node.payload_as(Attachment)
+    name = f"{digest(image.content)[:12]}.{image.suffix}"
+    path = page.publish(f"{page.path}files/{name}", image.content)
+    return _img(node, page.attribute("src", path), "", *image.size)
 
 
 def _img(node: Node, source: str, title: str, width: int, height: int) -> str:
@@ -61,13 +64,13 @@ def _img(node: Node, source: str, title: str, width: int, height: int) -> str:
 
 def _tag(node: Node, page: Fragment) -> str:
     mentions = iter(mentions_in(node, page.audience))
-    words = [node.text]
-    for name, text in node.data["attributes"].items():
+    tag, words = node.payload_as(Tag), [node.text]
+    for name, text in tag.attributes.items():
         if is_link(node, name):
             words.append(_attribute(name, _destination(next(mentions), page), page))
         else:
             words.append(name if text is None else f'{name}="{escape(text)}"')
-    return f"<{' '.join(words)}{' /' if node.data['closed'] else ''}>"
+    return f"<{' '.join(words)}{' /' if tag.closed else ''}>"
 
 
 LINKS: dict[str, Renderer] = {

@@ -13,6 +13,7 @@ from lessonpress.formats.html.metadata import course_data
 from lessonpress.formats.html.renderers import RENDERERS
 from lessonpress.model.document import Node
 from lessonpress.model.outputs import PRO, Output
+from lessonpress.model.payloads import Wall
 from lessonpress.model.references import Connections, Entry, entry_anchor
 from lessonpress.model.site import relative_url
 from lessonpress.theme.fragment import Fragment
@@ -42,7 +43,7 @@ def render_glossary(job: GlossaryJob, blobs: BlobStore) -> list[Output]:
     if paid:
         sealed = page.another("paid-1", PRO)
         sealed.publish(paid_path(page.path, 1), _entries(paid, sealed).encode())
-        body += page.html([Node("wall", data={"section": 1, "anchor": None})])
+        body += page.html([Node("wall", payload=Wall(1))])
     html = templates.render("glossary.html", course=job.course, body=body)
     page.publish(f"{page.path}index.html", html.encode())
     return page.outputs

@@ -96,4 +96,5 @@ def _lessons(
             sections,
             lesson.connections,
             offer(lesson, cut),
+            lesson.origin,
         )

@@ -4,6 +4,7 @@ import re
 from html import escape
 
 from lessonpress.model.document import Node, plain
+from lessonpress.model.payloads import Alignment, Fence, Heading, List, Maths, Paragraph, Value
 from lessonpress.theme.fragment import Fragment, Renderer
 from lessonpress.theme.highlighting import listing
 
@@ -21,8 +22,8 @@ def _text(node: Node, _: Fragment) -> str:
 def _value(node: Node, page: Fragment) -> str:
     if page.edition != "preview":
         return escape(node.text, quote=False)
-    expression, place = escape(node.data["expression"]), escape(node.data["place"])
-    source = f'data-expression="{expression}" data-place="{place}"'
+    value = node.payload_as(Value)
+    source = f'data-expression="{escape(value.expression)}" data-place="{escape(value.place)}"'
     return f'<span class="value" {source}>{escape(node.text)}</span>'
 
 
@@ -40,16 +41,16 @@ def _noting_values(render: Renderer) -> Renderer:
 
 def _paragraph(node: Node, page: Fragment) -> str:
     html = page.string(node.children).strip(" \n")
-    return html if not html or node.data.get("tight") else f"<p>{html}</p>\n"
+    return html if not html or node.payload_as(Paragraph).tight else f"<p>{html}</p>\n"
 
 
 def _heading(node: Node, page: Fragment) -> str:
     # The lesson's title is the page's only h1.
-    tag, anchor = f"h{max(node.data['level'], 2)}", node.data.get("anchor")
+    tag, anchor = f"h{max(node.payload_as(Heading).level, 2)}", node.anchor
     named = f' id="{escape(anchor)}"' if anchor else ""
     html = page.string(node.children)
-    if number := node.data.get("number"):
-        label = escape(page.say("part", number=number))
+    if node.number:
+        label = escape(page.say("part", number=node.number))
         return (
             f'<{tag}{named} class="part"><span class="part-number">{label}</span> {html}</{tag}>\n'
         )
@@ -57,19 +58,20 @@ def _heading(node: Node, page: Fragment) -> str:
 
 
 def _list(node: Node, page: Fragment) -> str:
-    start = node.data.get("start")
+    start = node.payload_as(List).start
     tag = "ul" if start is None else "ol"
     offset = "" if start in (None, 1) else f' start="{start}"'
     return f"<{tag}{offset}>\n{page.string(node.children)}</{tag}>\n"
 
 
 def _fence(node: Node, _: Fragment) -> str:
-    return listing("".join(piece.text for piece in node.children), node.data["language"])
+    return listing("".join(piece.text for piece in node.children), node.payload_as(Fence).language)
 
 
 def _maths(node: Node, _: Fragment) -> str:
-    mathml: str = node.data["mathml"]
-    return f'<span class="formula" tabindex="0">{mathml}</span>' if node.data["display"] else mathml
+    maths = node.payload_as(Maths)
+    html = maths.mathml
+    return f'<span class="formula" tabindex="0">{html}</span>' if maths.display else html
 
 
 def _table(node: Node, page: Fragment) -> str:
@@ -77,7 +79,7 @@ def _table(node: Node, page: Fragment) -> str:
 
 
 def _cell(node: Node, page: Fragment) -> str:
-    align = f' class="{node.data["align"]}"' if node.data else ""
+    align = f' class="{node.payload_as(Alignment).side}"' if node.payload else ""
     tag = node.kind if plain(node.children) else "td"  # an empty header labels nothing
     return f"<{tag}{align}>{page.string(node.children)}</{tag}>"
 
@@ -96,6 +98,7 @@ PROSE: dict[str, Renderer] = {
     **{tag: _wrapped(tag) for tag in ("em", "strong", "s")},
     **{tag: _wrapped(tag, "\n") for tag in ("thead", "tbody", "tr")},
     "text": _text,
+    "spoiler": lambda node, page: page.string(node.children),  # its block's template folds it
     "value": _value,
     "code": lambda node, page: f"<code>{_text(node, page)}</code>",
     "break": lambda _node, _page: "<br>\n",

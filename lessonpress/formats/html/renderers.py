@@ -11,6 +11,6 @@ RENDERERS: dict[str, Renderer] = {
     **PROSE,
     **LINKS,
     **CITATIONS,
-    **{name: block.render for name, block in BLOCKS.items()},
+    **{kind: block.render for kind, block in BLOCKS.items()},
     "wall": render_wall,
 }

@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import groupby
 from mimetypes import MimeTypes
@@ -14,6 +14,7 @@ from lessonpress.cache.blobs import BlobStore
 from lessonpress.formats.notebook import escaping
 from lessonpress.formats.notebook.job import NotebookJob
 from lessonpress.model.document import Audience, Node, plain
+from lessonpress.model.payloads import Attachment, Maths, Tag, Words
 from lessonpress.model.references import (
     Destination,
     Mention,
@@ -51,9 +52,10 @@ class Inlines:
 
     def __call__(self, nodes: Iterable[Node]) -> str:
         pieces: list[tuple[str, str]] = []
-        spoken = (node for node in nodes if node.kind != "claim")
         # Joined first, since a value and its neighbour may together look like syntax.
-        for is_text, run in groupby(spoken, lambda node: node.kind in ("text", "value")):
+        for is_text, run in groupby(
+            self._spoken(nodes), lambda node: node.kind in ("text", "value")
+        ):
             if is_text:
                 pieces.append(("text", escaping.text("".join(node.text for node in run))))
             else:
@@ -70,6 +72,17 @@ class Inlines:
             markup += piece
         return markup
 
+    def _spoken(self, nodes: Iterable[Node]) -> Iterator[Node]:
+        for node in nodes:
+            if node.kind == "unsearched":
+                yield from self._spoken(node.children)
+            elif node.kind == "words":
+                yield Node(
+                    "text", text=self.say(node.text, **node.payload_as(Words).values).strip()
+                )
+            elif node.kind != "claim":
+                yield node
+
     def _one(self, node: Node) -> str:
         match node.kind:
             case "code":
@@ -78,7 +91,7 @@ class Inlines:
             case "break":
                 return "<br>"
             case "maths":
-                dollars = "$$" if node.data["display"] else "$"
+                dollars = "$$" if node.payload_as(Maths).display else "$"
                 source = escaping.tex(node.children)
                 return source and f"{dollars}{source}{dollars}"
             case "link":
@@ -90,15 +103,18 @@ class Inlines:
                 to = self._destination(mentions_in(node, self.audience)[0])
                 return _image(plain(node.children), self._source(to))
             case "attachment":
-                return _image(plain(node.children), _data(node.data["type"], node.data["bytes"]))
+                image = node.payload_as(Attachment)
+                return _image(plain(node.children), _data(image.media_type, image.content))
             case "term":
                 return link(self(node.children), self._glossary(node.text))
             case "footnote":
                 self.footnotes.setdefault(node.text, (node, self.audience))
-                return f"<sup>{node.data.get('number', '')}</sup>"
+                return f"<sup>{node.number}</sup>"
             case "raw":
                 return "".join(map(self._html, node.children))
-        return self(node.children)
+            case "em" | "strong" | "s" | "comment":
+                return self(node.children)
+        raise LookupError(f'there is no kind of node named "{node.kind}"')
 
     def _html(self, node: Node) -> str:
         match node.kind:
@@ -114,7 +130,8 @@ class Inlines:
 
     def _tag(self, node: Node) -> str:
         mentions, words = iter(mentions_in(node, self.audience)), [node.text]
-        for name, value in node.data["attributes"].items():
+        tag = node.payload_as(Tag)
+        for name, value in tag.attributes.items():
             if is_link(node, name):
                 to = self._destination(next(mentions))
                 value = self._source(to) if node.text == "img" else self._href(to)
@@ -122,7 +139,7 @@ class Inlines:
                     continue
             shown = escape(escaping.one_line(value or "")).replace("$", "&#36;")
             words.append(name if value is None else f'{name}="{shown}"')
-        return f"<{' '.join(words)}{' /' if node.data['closed'] else ''}>"
+        return f"<{' '.join(words)}{' /' if tag.closed else ''}>"
 
     def _destination(self, mention: Mention) -> Destination:
         # A link that did not resolve is reported already.

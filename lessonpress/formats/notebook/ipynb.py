@@ -17,6 +17,7 @@ from lessonpress.formats.notebook.prose import Prose
 from lessonpress.formats.notebook.weaving import weave
 from lessonpress.model.document import Node
 from lessonpress.model.downloads import Code
+from lessonpress.model.payloads import Wall
 
 _METADATA = {
     "colab": {"provenance": [], "toc_visible": True},
@@ -45,7 +46,7 @@ def write_notebook(job: NotebookJob, blobs: BlobStore) -> bytes:
 
 def _unwalled(nodes: Iterable[Node], paid: list[tuple[Node, ...]]) -> tuple[Node, ...]:
     return tuple(
-        Node("pro", children=paid[node.data["section"] - 1])
+        Node("pro", children=paid[node.payload_as(Wall).section - 1])
         if node.kind == "wall"
         else replace(node, children=_unwalled(node.children, paid))
         for node in nodes

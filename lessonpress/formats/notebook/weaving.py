@@ -17,7 +17,7 @@ class Spot(NamedTuple):
     """A place in the prose that shows a cell, or something that it made."""
 
     cell: int  # 0 for none
-    kind: str  # one of `_WEIGHTS`, or "exercise", "part" or "end"
+    kind: str  # one of `_WEIGHTS`, or "workspace", "part" or "end"
     caption: str = ""
 
 
@@ -49,10 +49,10 @@ def weave(
                 lead = [pending, *code[done:at], caption]
             yield from map(_tidy, [*lead, *code[at : end + 1]])
             done, pending = end + 1, ""
-        elif spot.kind in ("part", "end") or (spot.kind == "exercise" and code):
+        elif spot.kind in ("part", "end") or (spot.kind == "workspace" and code):
             yield _tidy(pending)
             pending = ""
-            if spot.kind == "exercise":
+            if spot.kind == "workspace":
                 yield Code("", ())  # for the reader to work in
             elif spot.kind == "end":
                 yield from code[done:]

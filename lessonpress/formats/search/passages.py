@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 from html import unescape
 
-from msgspec import Struct, convert
+from msgspec import Struct
 
+from lessonpress.blocks import static_form
 from lessonpress.model.document import SPOKEN, Node, plain
-from lessonpress.model.results import Cell
+from lessonpress.model.payloads import Maths, Wall
 
 _RUN_ON = frozenset({"em", "strong", "s", "link", "term"})
-# An excerpt must not give an answer away.
-_UNSEARCHED = frozenset({"option", "explanation", "answer", "claim", "comment"})
-_TABLE_ROWS = 50
+_SET_APART = frozenset({"paragraph", "list", "item", "quote", "rule", "break", "fence"})
+_SET_APART |= {"pipe_table", "thead", "tbody", "tr", "th", "td"}
+# An excerpt must not give an answer away, so spoilers are among these.
+_UNSEARCHED = frozenset({"spoiler", "words", "workspace", "claim", "comment", "unresolved"})
 _TEX = re.compile(r"[\\{%]")  # the last may start a comment
 
 
@@ -55,7 +57,7 @@ class _Reading:
         return [passage for passage in self.found if passage.text or not passage.continued]
 
     def _start(self, node: Node, heading: Iterable[Node], continued: bool = False) -> None:
-        self.current = Passage(node.data["anchor"], plain(heading), [], continued)
+        self.current = Passage(node.anchor, plain(heading), [], continued)
         self.found.append(self.current)
 
     def _read(self, nodes: Iterable[Node]) -> None:
@@ -65,27 +67,27 @@ class _Reading:
                 self.current.pieces.append(node.text)
             elif kind in _RUN_ON:
                 self._read(node.children or (Node("text", text="…"),))
-            elif kind == "paragraph":
+            elif kind in _SET_APART:
                 self._read(node.children)
                 self.current.pieces.append(" ")
             elif kind not in _UNSEARCHED:
-                self._block(node)
+                self._other(node)
 
-    def _block(self, node: Node) -> None:
+    def _other(self, node: Node) -> None:
         part, add = self.current, self.current.pieces.append
         match node.kind:
-            case "heading" if node.data.get("anchor"):
+            case "heading" if node.anchor:
                 self._start(node, node.children)
-            case "definition" if node.data.get("anchor"):
+            case "entry":
                 self._start(node, node.title)
                 self._read(node.children)
                 self.current = part
             case "wall":
-                self.walls[node.data["section"]] = part
+                self.walls[node.payload_as(Wall).section] = part
                 for heading in node.children[-1:]:
                     self._start(heading, heading.children, continued=True)
-            case "slider":
-                self._read(node.children[node.data["start"]].children)
+            case "unsearched":
+                add(" ")
             case "maths":
                 add(_formula(node))
             case "raw":
@@ -94,21 +96,19 @@ class _Reading:
                 add(" (")
                 self._read(node.children)
                 add(") ")
-            case _:
+            case "heading" | "source" | "image" | "attachment":
                 self._read(node.title)
                 add(" ")
                 self._read(node.children)
-                if node.kind == "table":
-                    add(_table(node))
-                elif node.kind == "cell" and "nocode" not in node.data["options"]:
-                    add(f" {convert(node.data['cell'], Cell).code}")
                 add(" ")
+            case _:
+                self._read(static_form(node))
 
 
 def _formula(node: Node) -> str:
     """A simple one as it is written; of any other, only its values."""
     if not any(piece.kind == "text" and _TEX.search(piece.text) for piece in node.children):
-        return "".join(piece.text for piece in node.children) + " " * bool(node.data["display"])
+        return "".join(piece.text for piece in node.children) + " " * node.payload_as(Maths).display
     values = [piece.text for piece in node.children if piece.kind == "value"]
     return " ".join([" …", *values, ""])
 
@@ -117,10 +117,3 @@ def _raw(piece: Node) -> str:
     if piece.kind == "text":
         return unescape(piece.text)
     return piece.text if piece.kind == "value" else " "
-
-
-def _table(node: Node) -> str:
-    columns = [
-        [column["heading"], *column["cells"][:_TABLE_ROWS]] for column in node.data["columns"]
-    ]
-    return " ".join(cell for row in zip(*columns, strict=True) for cell in row)

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from lessonpress.blocks import shown_result
 from lessonpress.cache.blobs import BlobStore
 from lessonpress.model.document import Asked, Audience, Node, may_see, walk_by_audience
+from lessonpress.model.payloads import Made
 from lessonpress.model.problems import Origin, Problem
 from lessonpress.model.results import Results
 from lessonpress.stages.downloads.jobs import Held, Placement, PlacingJob, User
@@ -51,11 +53,7 @@ def place_cells(job: PlacingJob, blobs: BlobStore) -> Placement:
             problems.append(_mixed(private[0], job))
         elif public.isdisjoint(made) and not quoted.isdisjoint(made):
             held[cell.number] = "quoted"
-    folded = {
-        node.data["cell"]["number"]
-        for node, _ in nodes
-        if node.kind == "cell" and {"fold", "nocode"} & node.data["options"].keys()
-    }
+    folded = {int(cell.name) for cell, _ in _cells(nodes) if cell.folded}
     return Placement(held, tuple(sorted(folded)), tuple(problems))
 
 
@@ -65,26 +63,29 @@ def _located(nodes: Iterable[Node], where: Where) -> Iterator[tuple[Node, Where]
         inner = where
         if node.kind == "instructor":
             inner = "instructor"
-        elif node.kind in ("answer", "explanation") and where == "lesson":
+        elif node.kind == "spoiler" and where == "lesson":
             inner = "answer"
         yield node, inner
-        if node.kind == "option" and inner == "lesson":  # its label, then its feedback
-            yield from _located(node.children[1:], "answer")
-        else:
-            yield from _located(node.children, inner)
+        yield from _located(node.children, inner)
+
+
+def _cells(nodes: list[tuple[Node, Where]]) -> list[tuple[Made, Where]]:
+    return [
+        (made, at) for node, at in nodes if (made := shown_result(node)) and made.kind == "cell"
+    ]
 
 
 def _shown(nodes: list[tuple[Node, Where]], results: Results, job: PlacingJob) -> dict[int, Where]:
     """The widest place in which each cell is shown."""
-    places = [(node.data["cell"]["number"], where) for node, where in nodes if node.kind == "cell"]
+    places = [(int(cell.name), where) for cell, where in _cells(nodes)]
     places.sort(key=lambda place: _WIDEST_FIRST.index(place[1]), reverse=True)
     shown: dict[int, Where] = {}
     # A notebook's hidden cell has no node, and belongs to the block that it stands in.
     if job.own.origin.path == job.script.path:
         starts = [job.own.origin.cell_starts[int(place) - 1] for place in results.layout.split()]
         for node, where in nodes:
-            if where != "lesson" and "last_line" in node.data:
-                lines = range(node.line + 1, node.data["last_line"])
+            if where != "lesson" and node.last_line:
+                lines = range(node.line + 1, node.last_line)
                 shown |= {n: where for n, start in enumerate(starts, 1) if start in lines}
     return shown | dict(places)
 
@@ -95,8 +96,8 @@ def _uses(user: User, job: PlacingJob, results: Results, blobs: BlobStore) -> It
     for node, audience in walk_by_audience(blobs.fetch(user.body, tuple[Node, ...])):
         if not (is_public := may_see(reader, audience)):
             private_lines.add(node.line)
-        if node.kind == "figure" and not user.alias:
-            yield _Use(f"figure {node.data['name']}", is_public, True, user.origin, node.line)
+        if (made := shown_result(node)) and made.kind == "figure" and not user.alias:
+            yield _Use(made.key, is_public, True, user.origin, node.line)
     for line, expression, purpose in blobs.fetch(user.asked, list[Asked]) if user.asked else ():
         is_public = line not in private_lines
         if not (is_public and purpose == "claim"):  # which shows readers nothing

@@ -16,6 +16,7 @@ from lessonpress.stages.copies import private_parts
 from lessonpress.stages.load import Project
 lazy from lessonpress.model.diagnostics import Diagnostics
 lazy from lessonpress.stages.parse.lesson import read_lesson
+lazy from lessonpress.stages.parse.own_blocks import own_blocks
 lazy from lessonpress.stages.parse.yaml_settings import read_settings
 lazy from lessonpress.syntax.conflicts import refuse_conflicts
 
@@ -55,7 +56,9 @@ class Parsed(Struct, frozen=True):
 def parse(project: Project, memo: Memo, drafts: bool) -> Parsed:
     site, problems = memo.call(_site, project.site, tuple[SiteSettings, list[Problem]])
     courses = memo.map(_course, project.courses.values(), tuple[CourseSettings, list[Problem]])
-    texts = memo.map(_lesson, (lesson.source for lesson in project.lessons), ParsedText)
+    paths = [source.path for source in project.templates]
+    blocks, misnamed = memo.call(_own_blocks, paths, tuple[list[str], list[Problem]])
+    texts = memo.map(_lesson, ((lesson.source, blocks) for lesson in project.lessons), ParsedText)
     lessons = tuple(
         ParsedLesson(files, text)
         for files, text in zip(project.lessons, texts, strict=True)
@@ -69,6 +72,7 @@ def parse(project: Project, memo: Memo, drafts: bool) -> Parsed:
         (
             *project.problems,
             *problems,
+            *misnamed,
             *(problem for source in project.templates for problem in _conflicts(source)),
             *private_parts(copied, "free", memo),
             *(problem for _, found in courses for problem in found),
@@ -77,8 +81,12 @@ def parse(project: Project, memo: Memo, drafts: bool) -> Parsed:
     )
 
 
-def _lesson(source: Source, blobs: BlobStore) -> ParsedText:
-    front, lines, nodes, report = read_lesson(source)
+def _own_blocks(paths: list[str], _: BlobStore) -> tuple[list[str], list[Problem]]:
+    return own_blocks(paths)
+
+
+def _lesson(job: tuple[Source, list[str]], blobs: BlobStore) -> ParsedText:
+    front, lines, nodes, report = read_lesson(*job)
     return ParsedText(report.origin, front, lines, blobs.store(nodes), tuple(report.problems))
 
 

@@ -27,7 +27,7 @@ def read_arguments(name: str, block: Block, text: str) -> tuple[str, dict[str, s
         key, value = (option[1], _unquoted(option[2])) if option else (word, "")
         if block.argument == "title" and ("_" in key or len(key) == 1):
             break  # `max_depth=2` and `k=3` are words of the title: no option is spelt so
-        if key not in known:
+        if key not in known and not block.any_option:
             raise _unknown_option(name, key, known)
         if key in options:
             raise Mistake(f'the option "{key}" is given twice', "keep one")

@@ -1,13 +1,16 @@
 """From Markdown text to a checked tree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from markdown_it.token import Token
 
+from lessonpress.blocks import BUILT_IN
+from lessonpress.blocks.custom import CUSTOM
 from lessonpress.model import limits
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node, walk
+from lessonpress.model.payloads import Link
 from lessonpress.model.problems import Failed
 from lessonpress.stages.parse.citations import place_citations
 from lessonpress.stages.parse.fences import check_merged
@@ -15,11 +18,11 @@ from lessonpress.stages.parse.guards import (
     check_comments,
     check_lost_markers,
     check_nested_comments,
-    check_nesting,
     check_private_lines,
     check_stray_settings,
 )
 from lessonpress.stages.parse.lookalikes import check_lookalikes
+from lessonpress.stages.parse.nesting import check_nesting
 from lessonpress.stages.parse.tree import TreeBuilder
 from lessonpress.syntax.expressions.syntax import read_placeholder
 from lessonpress.syntax.markup.dialect import block_tokens
@@ -29,22 +32,25 @@ Tokeniser = Callable[[str, dict[str, Any]], list[Token]]
 
 
 def parse_markdown(
-    text: str, report: Diagnostics, tokenise: Tokeniser = block_tokens
+    text: str,
+    report: Diagnostics,
+    own_blocks: Sequence[str] = (),
+    tokenise: Tokeniser = block_tokens,
 ) -> tuple[Node, ...]:
     """Raises `Failed` only past a limit; every other problem goes to `report`."""
     if text.count("\n") > limits.LESSON_LINES:
         message = f"this lesson has more than the limit of {limits.LESSON_LINES:,} lines"
         raise Failed(report.origin.problem(1, message, "split it, or move data into its own file"))
     env: dict[str, Any] = {"report": report}
-    tokens = tokenise(text, env)
+    tokens, blocks = tokenise(text, env), BUILT_IN | dict.fromkeys(own_blocks, CUSTOM)
     check_merged(text, tokens, report)
     check_private_lines(text, tokens, report)
-    check_lookalikes(text, tokens, report)
+    check_lookalikes(text, tokens, blocks, report)
     check_stray_settings(text, tokens, report)
     check_comments(text, tokens, report)
-    nodes = TreeBuilder(env).build(tokens)
+    nodes = TreeBuilder(env, blocks).build(tokens)
     if ":::" in text:
-        check_lost_markers(tokens, report)
+        check_lost_markers(tokens, blocks, report)
         check_nesting(nodes, report)
     if "<!--" in text:
         check_nested_comments(nodes, report)
@@ -67,7 +73,7 @@ def _check_placeholders(node: Node, report: Diagnostics) -> None:
         with report.at(node.line):
             read_placeholder(node.text)
     elif node.kind in ("link", "image"):
-        check_text(node.data["href"], node.line, report)
-    elif "options" in node.data:
-        for text in (node.text, *node.data["options"].values()):
+        check_text(node.payload_as(Link).href, node.line, report)
+    elif node.options or node.kind in BUILT_IN:
+        for text in (node.text, *node.options.values()):
             check_text(text, node.line, report)

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from lessonpress.blocks import BLOCKS
 from lessonpress.model import limits
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Audience, Node, inside, may_see, walk, walk_by_audience
+from lessonpress.model.payloads import Link
 from lessonpress.model.problems import nearest
 
 _DEFINITIONS = ("footnote_text", "link_definition")
@@ -22,7 +24,7 @@ class _Citations:
             if node.kind == "link_definition":
                 self.links.setdefault(node.text, (node, audience))
             elif node.kind == "footnote_text":
-                label = node.data["label"]
+                label = node.text
                 if self.footnotes.setdefault(label, (node, audience))[0] is not node:
                     report.add(node.line, f"the footnote [^{label}] is defined twice", "rename one")
                 if any(inner.kind == "footnote" for inner in walk(node.children)):
@@ -35,7 +37,7 @@ class _Citations:
 
     def _place(self, node: Node, audience: Audience, depth: int) -> Node:
         # A footnote's blocks now lie inside those around its mark.
-        if depth > (limits.NESTING if "options" in node.data else 2 * limits.NESTING):
+        if depth > (limits.NESTING if node.kind in BLOCKS else 2 * limits.NESTING):
             raise self.report.too_deep(node.line)
         if node.kind == "footnote":
             if node.text not in self.footnotes:
@@ -45,14 +47,14 @@ class _Citations:
             text = self._visible(self.footnotes[node.text], node, audience)
             self.report.weigh(node.line, self.sizes[node.text])
             node = replace(node, children=text.children)
-        elif node.kind in ("link", "image") and node.data["label"] in self.links:
-            self._visible(self.links[node.data["label"]], node, audience)
-            self.report.weigh(node.line, len(node.data["href"]) + len(node.data["title"]))
+        elif node.kind in ("link", "image") and (link := node.payload_as(Link)).label in self.links:
+            self._visible(self.links[link.label], node, audience)
+            self.report.weigh(node.line, len(link.href) + len(link.title))
         if not (node.children or node.title):
             return node
         children = self.placed(node.children, inside(node, audience), depth + 1)
         title = self.placed(node.title, audience, depth + 1)
-        return replace(node, children=children, title=title, data=dict(node.data))
+        return replace(node, children=children, title=title)
 
     def _visible(self, defined: tuple[Node, Audience], citing: Node, audience: Audience) -> Node:
         definition, its_audience = defined
@@ -66,7 +68,7 @@ class _Citations:
 
 
 def _size(node: Node) -> int:
-    return limits.PIECE_BYTES + len(node.text) + len(str(node.data))
+    return limits.PIECE_BYTES + len(node.text) + len(str(node.payload or ""))
 
 
 def place_citations(nodes: tuple[Node, ...], report: Diagnostics) -> tuple[Node, ...]:

@@ -1,11 +1,10 @@
 """Refuses any lesson in which a paid or instructor section might be published by accident."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from markdown_it.token import Token
 
-from lessonpress.blocks import BLOCKS
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node, walk
 from lessonpress.stages.parse.fences import first_unpaired, why_not_an_example
@@ -18,8 +17,6 @@ _MARKER = re.compile(r"^[ \t]*:::+[ \t]*(\w*)", re.MULTILINE)
 _IN_TEXT = re.compile(r"(?<!\S):::+[ \t]*(\w*)")
 # HTML that quotes its lines on purpose. Left open, it swallows them by accident.
 _VERBATIM = re.compile(r"\s*<(?:!--.*-->|(pre|script|style|textarea)\b.*</\1)", re.I | re.DOTALL)
-# A wall cannot stand inside these, and what they hold is copied to other places.
-_NO_WALL_INSIDE = ("slider", "quiz", "tree", "figure", "table", "definition", "footnote_text")
 
 
 def opens_private(token: Token) -> bool:
@@ -109,8 +106,11 @@ def check_nested_comments(nodes: Sequence[Node], report: Diagnostics) -> None:
             report.add(node.line, message, 'end it with --> before the next "<!--"')
 
 
-def check_lost_markers(tokens: Sequence[Token], report: Diagnostics) -> None:
+def check_lost_markers(
+    tokens: Sequence[Token], blocks: Collection[str], report: Diagnostics
+) -> None:
     """With an opening line lost, its `:::` would end the section around it too soon."""
+    names = {"", *(name.partition("-")[0] for name in blocks)}  # as far as the patterns read
     has_sections, unpaired = any(map(opens_private, tokens)), first_unpaired(tokens)
     for token in tokens:
         if token.type == "inline" and has_sections and ":::" in token.content:
@@ -131,22 +131,6 @@ def check_lost_markers(tokens: Sequence[Token], report: Diagnostics) -> None:
         else:
             continue
         # `check_private_lines` has more to say of a private one.
-        if found and found[1] in ("", *BLOCKS) and not _PRIVATE.search(found[0]) and token.map:
+        if found and found[1] in names and not _PRIVATE.search(found[0]) and token.map:
             line = token.map[0] + 1 + found.string.count("\n", 0, found.start())
             report.add(line, f'this "{found[0].strip()}" {where}', hint)
-
-
-def check_nesting(nodes: Sequence[Node], report: Diagnostics) -> None:
-    for outer in walk(nodes):
-        if outer.kind not in _NO_WALL_INSIDE:
-            continue
-        name = outer.kind.removesuffix("_text")
-        for inner in walk(outer.children):
-            if inner.kind == "pro":
-                hint = f'put the whole {name} inside "::: pro"'
-                report.add(inner.line, f"a paid section cannot start inside a {name}", hint)
-            elif inner.kind == outer.kind or (name, inner.kind) == ("slider", "definition"):
-                report.add(inner.line, f"a {inner.kind} cannot be inside a {name}", "move it out")
-            elif name == "definition" and "options" in inner.data:
-                hint = "move it out: a definition is also shown in other lessons"
-                report.add(inner.line, f'a definition holds text, not a "{inner.kind}"', hint)

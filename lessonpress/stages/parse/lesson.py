@@ -1,12 +1,14 @@
 """Parses one lesson: its front matter, then its body."""
 
 import re
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node, plain
 from lessonpress.model.paths import is_notebook
+from lessonpress.model.payloads import Heading
 from lessonpress.model.problems import Failed, Origin, Problem
 from lessonpress.model.settings import FrontMatter
 from lessonpress.model.sources import Source
@@ -23,7 +25,7 @@ _CLOSING = re.compile(r"^(?:---|\.\.\.)[^\S\n]*$", re.MULTILINE)
 
 
 def read_lesson(
-    source: Source,
+    source: Source, own_blocks: Sequence[str] = ()
 ) -> tuple[FrontMatter, dict[str, int], tuple[Node, ...], Diagnostics]:
     """The front matter, the line of each of its keys, the body, and what is wrong."""
     report = Diagnostics(Origin(source.path))
@@ -33,9 +35,9 @@ def read_lesson(
             hint = "merge it into the lesson that it is a copy of, and delete it"
             raise Failed(Problem(source.path, 1, "this file is one side of a conflict", hint))
         read = _notebook if is_notebook(source.path) else _markdown
-        front, lines, nodes = read(source, report)
+        front, lines, nodes = read(source, report, own_blocks)
         if front.access == "pro":
-            nodes = (Node("pro", lines["access"], children=nodes, data={"options": {}}),)
+            nodes = (Node("pro", lines["access"], children=nodes),)
         number(nodes, report)
     except Failed as failed:
         report.problems = list(dict.fromkeys([*report.problems, *failed.problems]))
@@ -44,18 +46,22 @@ def read_lesson(
 
 
 def _markdown(
-    source: Source, report: Diagnostics
+    source: Source, report: Diagnostics, own_blocks: Sequence[str]
 ) -> tuple[FrontMatter, dict[str, int], tuple[Node, ...]]:
     front, lines, text = _front_matter(source.text(), report)
-    return front, lines, _without_repeated_title(parse_markdown(text, report), front.title)
+    return (
+        front,
+        lines,
+        _without_repeated_title(parse_markdown(text, report, own_blocks), front.title),
+    )
 
 
 def _notebook(
-    source: Source, report: Diagnostics
+    source: Source, report: Diagnostics, own_blocks: Sequence[str]
 ) -> tuple[FrontMatter, dict[str, int], tuple[Node, ...]]:
     notebook = read_notebook(source)
     report.origin = notebook.origin
-    title, title_line, nodes = notebook.body(report)
+    title, title_line, nodes = notebook.body(report, own_blocks)
     front, lines, _ = _front_matter(notebook.front_matter(title), report)
     nodes = _without_repeated_title(nodes, front.title)
     if front.access != "pro":
@@ -86,5 +92,5 @@ def _front_matter(text: str, report: Diagnostics) -> tuple[FrontMatter, dict[str
 
 def _without_repeated_title(nodes: tuple[Node, ...], title: str) -> tuple[Node, ...]:
     first = nodes[0] if nodes else Node("text")
-    repeats = first.kind == "heading" and first.data["level"] == 1
+    repeats = first.kind == "heading" and first.payload_as(Heading).level == 1
     return nodes[1:] if repeats and plain(first.children) == title else nodes

@@ -1,11 +1,12 @@
 """Refuses other ways of calling text paid or the instructor's, none of which would hide it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from markdown_it.token import Token
 
-from lessonpress.blocks import BLOCKS
+from lessonpress.blocks.block import Block
+from lessonpress.blocks.custom import CUSTOM
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.stages.parse.guards import CODE_SPAN
 from lessonpress.syntax.privacy import AUDIENCE, ONLY
@@ -35,10 +36,16 @@ _OPENER = re.compile(
     r"|^\W*(?-i:BEGIN SOLUTION)\b",
     re.IGNORECASE,
 )
+_PRIVATE_NAME = re.compile(
+    r"^(?:pro(?![-_]?(?:tip|con|and|vs))|instructors?|teachers?|paid|premium|private)(?![^\W_])",
+    re.IGNORECASE,
+)
 _FENCE_NAME = re.compile(r"\W*(?:instructors?\b|pro\})", re.IGNORECASE)
 
 
-def check_lookalikes(text: str, tokens: Sequence[Token], report: Diagnostics) -> None:
+def check_lookalikes(
+    text: str, tokens: Sequence[Token], blocks: Mapping[str, Block], report: Diagnostics
+) -> None:
     if "#|" in text or "# |" in text:
         _check_options(tokens, report)
     if not _mentions_audience(text):
@@ -49,7 +56,7 @@ def check_lookalikes(text: str, tokens: Sequence[Token], report: Diagnostics) ->
             del opened[-1:]
         elif token.type == "marker":
             opened.append(token.content.split()[0])
-        for line, written, otherwise in _lookalikes(token):
+        for line, written, otherwise in _lookalikes(token, blocks):
             name = "pro" if re.search(r"(?i)\b(pro|paid|premium)\b", written) else "instructor"
             names = ("answer", "pro") if "BEGIN SOLUTION" in written else (name,)
             if {*names, "instructor"}.isdisjoint(opened):
@@ -65,14 +72,17 @@ def _mentions_audience(text: str) -> bool:
     return any(word in text for word in _WORDS) or bool(_PRO.search(text))
 
 
-def _lookalikes(token: Token) -> Iterator[tuple[int, str, str]]:
+def _lookalikes(token: Token, blocks: Mapping[str, Block]) -> Iterator[tuple[int, str, str]]:
     """The line, what is written there, and what to do if it is meant as it stands."""
     first = token.map[0] + 1 if token.map else 0
     if token.type == "marker" and token.content:
         name, *words = token.content.split()
-        is_box = name in BLOCKS and BLOCKS[name].argument == "title" and name != "definition"
+        block = blocks.get(name)
+        is_box = block and block.argument == "title" and not block.defines_term
         title = " ".join(word for word in words if not re.match(r"(id|minutes)=", word))
-        if is_box and not title.startswith(('"', "“")) and _TITLE.search(title):
+        if block is CUSTOM and _PRIVATE_NAME.search(name):
+            yield first, f"::: {name}", "if it is for every reader, rename its template"
+        elif is_box and not title.startswith(('"', "“")) and _TITLE.search(title):
             yield first, f"::: {token.content}", "if it is only a title, put it in quotes"
     elif token.type == "fence" and _FENCE_NAME.match(token.info):
         yield first, token.markup + token.info, "a fence takes the name of a language"

@@ -1,19 +1,21 @@
 """Builds a lesson's tree from block tokens, pairing each `::: name` with its `:::`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 
-from lessonpress.blocks import BLOCKS
+from lessonpress.blocks.block import Block
+from lessonpress.blocks.custom import CUSTOM
 from lessonpress.model import limits
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node
-from lessonpress.model.problems import Mistake, listed, nearest
+from lessonpress.model.payloads import Alignment, Fence, Heading, List, Paragraph, Payload
 from lessonpress.stages.parse.arguments import read_arguments
 from lessonpress.stages.parse.guards import opens_private
+from lessonpress.stages.parse.own_blocks import unknown_block
 from lessonpress.stages.parse.slips import check_html_is_closed, check_spaces
 from lessonpress.syntax.markup.inlines import formula, inlines
 from lessonpress.syntax.markup.placeholders import split
@@ -32,8 +34,8 @@ _OWN_ANCHOR = re.compile(r"\s\{#([\w-]+)\}$")
 
 
 class TreeBuilder:
-    def __init__(self, env: dict[str, Any]) -> None:
-        self.env = env
+    def __init__(self, env: dict[str, Any], blocks: Mapping[str, Block]) -> None:
+        self.env, self._blocks = env, blocks
         self.report: Diagnostics = env["report"]
         self._opened: list[tuple[Token, int, list[Node]]] = []
         self._nodes: list[Node] = []
@@ -65,16 +67,20 @@ class TreeBuilder:
         if len(self._opened) > limits.NESTING:
             raise self.report.too_deep(line)
 
-    def _close(self) -> None:
+    def _close(self, last_line: int = 0) -> None:
         children = tuple(self._nodes)
         token, line, self._nodes = self._opened.pop()
         if token.type != "marker":
             kind = _KINDS.get(token.type) or token.type.removesuffix("_open")
-            self._nodes.append(Node(kind, line, "", children, _details(kind, token)))
+            label = token.meta["label"] if kind == "footnote_text" else ""
+            options = token.meta if kind == "heading" else {}
+            self._nodes.append(
+                Node(kind, line, label, children, _payload(kind, token), (), options)
+            )
             return
         made = children  # if the block is wrong, its children's own problems are still found
         with self.report.at(line):
-            made = (self._block(token.content, line, children),)
+            made = (self._block(token.content, line, last_line, children),)
         self._nodes += made
         if opens_private(token):
             # A macro would carry the section's words into the formulas after it.
@@ -92,10 +98,7 @@ class TreeBuilder:
                 )
                 hint = "restore the line that opens this block, or give both as many colons"
                 self.report.add(line, message, hint)
-            self._close()
-            if self._nodes and self._nodes[-1].kind in ("instructor", "answer"):
-                # A notebook's hidden cells leave no node; the download must know whose they are.
-                self._nodes[-1].data["last_line"] = line
+            self._close(line)
         else:
             hint = "remove it, or indent it as far as the line that opens its block"
             self.report.add(line, 'this ":::" closes no block', hint)
@@ -107,18 +110,18 @@ class TreeBuilder:
             self.report.add(line, f'"::: {token.content.split()[0]}" is not closed', hint)
             self._close()
 
-    def _block(self, opening: str, line: int, children: tuple[Node, ...]) -> Node:
+    def _block(self, opening: str, line: int, last_line: int, body: tuple[Node, ...]) -> Node:
         name = opening.split()[0]
-        if name not in BLOCKS:
-            hint = nearest(name.lower(), BLOCKS, f"the blocks are {listed(BLOCKS, 20)}")
-            raise Mistake(f'unknown block "{name}"', hint)
-        block = BLOCKS[name]
-        argument, options = read_arguments(name, block, opening[len(name) :].strip())
+        if not (block := self._blocks.get(name)):
+            raise unknown_block(name, self._blocks)
+        text, options = read_arguments(name, block, opening[len(name) :].strip())
+        title: tuple[Node, ...] = ()
         if block.argument == "title":
-            title = inlines(argument, line, self.env) if argument else ()
-            node = Node(name, line, "", children, {"options": options}, title)
-        else:
-            node = Node(name, line, argument, children, {"options": options})
+            title = inlines(text, line, self.env) if text else ()
+            text = name if block is CUSTOM else ""
+        if block.hides_answer:
+            body = (Node("spoiler", line, children=body, last_line=last_line),)
+        node = Node(block.kind, line, text, body, None, title, options, last_line=last_line)
         return block.shape(node, self.report) if block.shape else node
 
     def _without_anchor(self, text: str) -> str:
@@ -157,21 +160,17 @@ class TreeBuilder:
         text = (Node("text", line, token.content),)
         children = split(token.content, line + 1) if "fill" in words else text
         language = words[0] if words and words[0] != "fill" else ""
-        return Node("fence", line, "", children, {"language": language})
+        return Node("fence", line, "", children, Fence(language))
 
 
-def _details(kind: str, token: Token) -> dict[str, Any]:
+def _payload(kind: str, token: Token) -> Payload | None:
     match kind:
         case "paragraph" if token.hidden:
-            return {"tight": True}
+            return Paragraph(tight=True)
         case "heading":
-            return {"level": int(token.tag[1]), "options": token.meta} | (
-                {"underlined": True} if token.markup == "-" else {}
-            )
+            return Heading(int(token.tag[1]), underlined=token.markup == "-")
         case "list" if token.tag == "ol":
-            return {"start": token.attrs.get("start", 1)}
+            return List(int(token.attrs.get("start", 1)))
         case "th" | "td" if "style" in token.attrs:
-            return {"align": str(token.attrs["style"]).removeprefix("text-align:")}
-        case "footnote_text":
-            return {"label": token.meta["label"]}
-    return {}
+            return Alignment(str(token.attrs["style"]).removeprefix("text-align:"))
+    return None

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from lessonpress.blocks import BLOCKS
+from lessonpress.blocks import BLOCKS, resolve_block
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node
 from lessonpress.model.lessons import Card
@@ -13,7 +13,7 @@ from lessonpress.stages.resolve.cards import make_card
 from lessonpress.stages.resolve.claims import check_claims
 from lessonpress.syntax.scope import NotRun, Scope
 
-_RESOLVERS = {name: block.resolve for name, block in BLOCKS.items() if block.resolve}
+_RESOLVERS = dict.fromkeys(BLOCKS, resolve_block)
 
 
 def fill_lesson(

@@ -25,7 +25,6 @@ _UNSAFE = ("javascript", "vbscript", "file", "data")
 _DOWNLOAD = re.compile(r"([^/]+/([^/]+))/\2\.ipynb")
 # A notebook that is no lesson, not even a draft or a parked one.
 _HANDOUT = re.compile(r"content(/[^_/][^/]*){3,}\.ipynb")
-_PREFIXES = ("figure", "table", "example", "exercise", "tree", "slider", "cell")
 
 
 class Links:
@@ -83,7 +82,7 @@ class Links:
         title = card.title if name != here or not anchor else ""
         if not anchor:
             return Destination(f"{name}/", lesson=title)
-        spellings = (anchor, slugify(anchor), *(f"{kind}-{slugify(anchor)}" for kind in _PREFIXES))
+        spellings = (anchor, slugify(anchor), card.short_anchors.get(slugify(anchor), ""))
         found = next((spelling for spelling in spellings if spelling in card.targets), None)
         if found is None:
             hint = nearest(anchor, card.targets, f"its anchors are {listed(card.targets)}")

@@ -9,6 +9,7 @@ from markdown_it.token import Token
 
 from lessonpress.model import limits
 from lessonpress.model.document import Node
+from lessonpress.model.payloads import Link, Maths
 from lessonpress.syntax.markup.dialect import TooManyTokens, inline_tokens
 from lessonpress.syntax.markup.mathml import typeset, with_macros
 from lessonpress.syntax.markup.placeholders import split
@@ -32,8 +33,7 @@ def formula(token: Token, line: int, env: dict[str, Any]) -> Node:
     display = token.meta["display"]
     with env["report"].at(line):
         if pieces := with_macros(split(token.content, line), env.setdefault("macros", {})):
-            data = {"display": display, "mathml": typeset(pieces, display)}
-            return Node("maths", line, children=pieces, data=data)
+            return Node("maths", line, "", pieces, Maths(display, typeset(pieces, display)))
     return Node("text", line)
 
 
@@ -60,8 +60,8 @@ def _nodes(
         elif token.nesting == -1:
             opener, start, outer = opened.pop()
             is_link = opener.type == "link_open"
-            data = _target(opener, "href") if is_link else {}
-            outer.append(Node("link" if is_link else opener.tag, start, "", _joined(nodes), data))
+            link = _target(opener, "href") if is_link else None
+            outer.append(Node("link" if is_link else opener.tag, start, "", _joined(nodes), link))
             nodes = outer
         else:
             nodes.append(_leaf(token, line, env))
@@ -77,7 +77,7 @@ def _leaf(token: Token, line: int, env: dict[str, Any]) -> Node:
             return Node("break", line)
         case "image":
             alt = _nodes(token.children or (), line, [], env)
-            return Node("image", line, children=alt, data=_target(token, "src"))
+            return Node("image", line, children=alt, payload=_target(token, "src"))
         case "html_inline":
             if script := _SCRIPT.match(token.content):
                 env["in_script"] = not script[1]
@@ -92,12 +92,9 @@ def _leaf(token: Token, line: int, env: dict[str, Any]) -> Node:
     return Node(token.type, line, token.content)
 
 
-def _target(token: Token, attribute: str) -> dict[str, Any]:
-    return {
-        "href": token.attrs[attribute],
-        "title": token.attrs.get("title", ""),
-        "label": token.meta.get("label", ""),
-    }
+def _target(token: Token, attribute: str) -> Link:
+    href, title = token.attrs[attribute], token.attrs.get("title", "")
+    return Link(str(href), str(title), token.meta.get("label", ""))
 
 
 def _joined(nodes: list[Node]) -> tuple[Node, ...]:

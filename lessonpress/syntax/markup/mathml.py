@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from lessonpress.cache.functions import disk_cached
+from lessonpress.model import payloads
 from lessonpress.model.document import Node
 from lessonpress.model.problems import Mistake
 from lessonpress.syntax.markup.tex.aliases import portable, simplest
@@ -84,8 +85,9 @@ def _values(pieces: Sequence[Node]) -> dict[str, Value | None]:
 def _value(piece: Node) -> Value | None:
     if piece.kind != "value":
         return None if piece.kind == "claim" else Value("0")
-    _, colon, format_ = piece.data["expression"].rpartition(":")
-    return Value(piece.text, piece.data.get("number", False), bool(colon) and "+" in format_)
+    value = piece.payload_as(payloads.Value)
+    _, colon, format_ = value.expression.rpartition(":")
+    return Value(piece.text, value.is_number, bool(colon) and "+" in format_)
 
 
 @disk_cached

@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 from msgspec.structs import replace
 
 from lessonpress.model.document import Node
+from lessonpress.model.payloads import Tag
 from lessonpress.syntax.markup.placeholders import PLACEHOLDER, split
 
 _VALUE = rf"\\<<|{PLACEHOLDER.pattern}"
@@ -81,4 +82,4 @@ def _tag(text: str, line: int) -> Node:
     for name, value in tag.attributes:
         if _ATTRIBUTE_NAME.fullmatch(name):
             attributes.setdefault(name, value and _HOLE.sub(lambda at: held[int(at[1])], value))
-    return Node("tag", line, tag.name, data={"attributes": attributes, "closed": text[-2] == "/"})
+    return Node("tag", line, tag.name, payload=Tag(attributes, closed=text[-2] == "/"))

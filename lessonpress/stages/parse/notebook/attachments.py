@@ -6,6 +6,7 @@ from base64 import b64decode
 lazy from PIL import Image
 
 from lessonpress.model.document import Node
+from lessonpress.model.payloads import Attachment
 from lessonpress.model.problems import Mistake
 
 SUFFIXES = {f"image/{kind}": kind for kind in ("png", "jpeg", "jpg", "gif", "webp", "avif", "bmp")}
@@ -20,5 +21,4 @@ def attachment(kind: str, encoded: str, alt: tuple[Node, ...], width: str, line:
         raise Mistake("this attached image is damaged", "paste it into the cell again") from None
     if size[0] and (asked := width.removesuffix("px")).isdecimal():
         size = int(asked), round(size[1] * int(asked) / size[0])
-    data = {"type": kind, "suffix": SUFFIXES[kind], "bytes": content, "size": size}
-    return Node("attachment", line, children=alt, data=data)
+    return Node("attachment", line, "", alt, Attachment(kind, SUFFIXES[kind], content, size))

@@ -6,6 +6,7 @@ that a list or an unclosed tag ends with its cell.
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import PurePosixPath
@@ -44,10 +45,14 @@ class Notebook:
         written = self.settings.string[: self.settings.end(1)]
         return f"{before}{written}{'' if self._is_titled() else titled}---"
 
-    def body(self, report: Diagnostics) -> tuple[str, int, tuple[Node, ...]]:
+    def body(
+        self, report: Diagnostics, own_blocks: Sequence[str]
+    ) -> tuple[str, int, tuple[Node, ...]]:
         """The title that the notebook gives itself, its line, and all that follows it."""
         text = "\n".join(cell.text for cell in self.cells)
-        nodes = parse_markdown(text, report, lambda _, env: cell_tokens(self.cells, env))
+        nodes = parse_markdown(
+            text, report, own_blocks, lambda _, env: cell_tokens(self.cells, env)
+        )
         title, line = "", 0
         if not self._is_titled():
             title, line, nodes = take_title(nodes)

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import force_setattr
+
 from lessonpress.model.document import Node, plain, walk
+from lessonpress.model.payloads import Heading
 
 
 def take_title(nodes: tuple[Node, ...]) -> tuple[str, int, tuple[Node, ...]]:
@@ -11,7 +14,7 @@ def take_title(nodes: tuple[Node, ...]) -> tuple[str, int, tuple[Node, ...]]:
     at = next((n for n, node in enumerate(nodes) if headings and node is headings[0]), None)
     if at is None:
         return "", 0, nodes
-    level, *others = (node.data["level"] for node in headings)
+    level, *others = (node.payload_as(Heading).level for node in headings)
     leads = not any(node.kind == "paragraph" and _has_words(node) for node in nodes[:at])
     is_over_all = all(other > level for other in others)
     if not ((leads or is_over_all) if level == 1 else (leads and is_over_all)):
@@ -62,10 +65,12 @@ def relevel(nodes: Iterable[Node], is_paid: bool) -> None:
 def _relevel(nodes: Iterable[Node], is_paid: bool, above: list[int]) -> None:
     for node in nodes:
         if node.kind == "heading":
-            written = node.data["level"]
+            heading = node.payload_as(Heading)
+            written = heading.level
             above[:] = [*(level for level in above if level < written), written]
             level = min(len(above) + 1, 6)
             # The wall lists a paid section's parts, and only `##` promises that.
-            node.data["level"] = written if is_paid and level == 2 else level
+            level = written if is_paid and level == 2 else level
+            force_setattr(node, "payload", Heading(level, heading.underlined))
         elif node.kind == "pro":
             _relevel(node.children, True, list(above))

@@ -15,7 +15,6 @@ from lessonpress.model.problems import Failed, Mistake, Problem
 from lessonpress.model.results import CellOptions
 from lessonpress.stages.parse.arguments import read_arguments
 from lessonpress.stages.parse.notebook.tokens import markdown_tokens, raw_tokens
-from lessonpress.stages.parse.numbering import ANSWERS
 from lessonpress.syntax.cells.notebook import NotebookCell
 from lessonpress.syntax.cells.options import prose_options, read_header
 from lessonpress.syntax.privacy import open_solution
@@ -126,6 +125,7 @@ def _marker(text: str, line: int) -> Token:
 
 def _open_lines(nodes: Iterable[Node]) -> Iterator[int]:
     for node in nodes:
-        if node.kind not in ("pro", "instructor", *ANSWERS):
-            yield node.line
+        if node.kind not in ("pro", "instructor", "spoiler"):
+            if not (node.kind in BLOCKS and BLOCKS[node.kind].hides_answer):
+                yield node.line
             yield from _open_lines(node.children)

@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from lessonpress.model.document import Node
+from lessonpress.model.payloads import Tag
 from lessonpress.syntax.safe_html import TAGS, safe_html
 
 VOID = {"br", "hr", "img", "col", "wbr", "source"}
@@ -37,12 +38,11 @@ class Opened:
         name = RENAMED.get(tag.text, tag.text)
         if name not in ALLOWED:
             return []
-        is_whole = name in VOID or tag.data["closed"]
+        is_whole = name in VOID or tag.payload_as(Tag).closed
         if not is_whole and not (name in SELF_ENDING and self._names[-1:] == [name]):
             self._names.append(name)
-        data = {"attributes": _attributes(tag), "closed": False}
         ending = [Node("html", tag.line, f"</{name}>")] if is_whole and name not in VOID else []
-        return [replace(tag, text=name, data=data), *ending]
+        return [replace(tag, text=name, payload=Tag(_attributes(tag))), *ending]
 
     def closing(self, html: Node) -> list[Node]:
         """For an `html` node: a closing tag, or a whole `<pre>`, `<code>`, script or style."""
@@ -68,7 +68,7 @@ class Opened:
 
 
 def _attributes(tag: Node) -> dict[str, str | None]:
-    written: dict[str, str | None] = tag.data["attributes"]
+    written = tag.payload_as(Tag).attributes
     kept = {name: text for name, text in written.items() if name in ATTRIBUTES}
     if tag.text == "a" and written.get("name"):
         kept.setdefault("id", written["name"])

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node, plain, slugify
+from lessonpress.model.payloads import Link, Paragraph, Tag
 from lessonpress.model.problems import Mistake, nearest
 from lessonpress.stages.parse.notebook import tags
 from lessonpress.stages.parse.notebook.attachments import SUFFIXES, attachment
@@ -39,7 +40,7 @@ class Tidier:
         return self.report.origin.problem(node.line, "").cell
 
     def _node(self, node: Node, opened: tags.Opened, linked: bool) -> list[Node]:
-        if node.kind == "raw" or node.data.get("tight"):
+        if node.kind == "raw" or (node.kind == "paragraph" and node.payload_as(Paragraph).tight):
             # These add no element of their own, so a tag opened in one may close in another.
             pieces: list[Node] = []
             for child in node.children:
@@ -52,7 +53,7 @@ class Tidier:
             case "tag":
                 return self._tag(node, opened, linked or opened.holds("a"))
             case "image":
-                return self._image(node, node.data["href"], plain(node.children), linked)
+                return self._image(node, node.payload_as(Link).href, plain(node.children), linked)
             case "text" if "://" in node.text and not (linked or opened.holds("a")):
                 return _with_links(node)
             case "link":
@@ -65,7 +66,7 @@ class Tidier:
         children = self.blocks(node.children, linked=True)
         if node.children and not children:
             return []  # it held only a badge
-        if self._leads_nowhere(node.data["href"]) and children:
+        if self._leads_nowhere(node.payload_as(Link).href) and children:
             return list(children)
         return [replace(node, children=children)]
 
@@ -75,7 +76,8 @@ class Tidier:
         return href[:1] == "#" and (anchor.startswith("scrollTo=") or slugify(anchor) == self.title)
 
     def _tag(self, node: Node, opened: tags.Opened, linked: bool) -> list[Node]:
-        attributes = node.data["attributes"]
+        tag = node.payload_as(Tag)
+        attributes = tag.attributes
         source = attributes.get("src") or ""
         if node.text == "img" and source:
             return self._image(node, source, attributes.get("alt") or "", linked)
@@ -84,7 +86,7 @@ class Tidier:
         href = attributes.get("href") or ""
         if self._leads_nowhere(href) or tags.is_launcher(href):
             kept = {name: text for name, text in attributes.items() if name != "href"}
-            node = replace(node, data={**node.data, "attributes": kept})
+            node = replace(node, payload=Tag(kept, tag.closed))
         return opened.opening(node)
 
     def _image(self, node: Node, source: str, alt: str, linked: bool) -> list[Node]:
@@ -96,8 +98,8 @@ class Tidier:
         with self.report.at(node.line):
             kind, encoded = inline.groups() if inline else self._attached(source, node)
             words = node.children or (Node("text", node.line, alt),)
-            width = node.data.get("attributes", {}).get("width") or ""
-            return [attachment(kind, encoded, words, width, node.line)]
+            width = node.payload_as(Tag).attributes.get("width") if node.kind == "tag" else ""
+            return [attachment(kind, encoded, words, width or "", node.line)]
         return []
 
     def _attached(self, source: str, node: Node) -> tuple[str, str]:
@@ -115,8 +117,7 @@ def _with_links(text: Node) -> list[Node]:
     nodes = []
     for index, piece in enumerate(ADDRESS.split(text.text)):
         words = replace(text, text=piece)
-        data = {"href": piece, "title": "", "label": ""}
-        nodes.append(Node("link", text.line, "", (words,), data) if index % 2 else words)
+        nodes.append(Node("link", text.line, "", (words,), Link(piece)) if index % 2 else words)
     return nodes
 
 
@@ -124,5 +125,4 @@ def _link_to(address: str, words: str, line: int, linked: bool) -> list[Node]:
     """Showing something from another site would tell that site who is reading."""
     name = re.sub(r"^(https?:)?//", "", address.partition("?")[0], flags=re.IGNORECASE)
     text = Node("text", line, words or name)
-    data = {"href": address, "title": "", "label": ""}
-    return [text if linked else Node("link", line, children=(text,), data=data)]
+    return [text if linked else Node("link", line, children=(text,), payload=Link(address))]

@@ -1,0 +1,1 @@
+answer: Show the answer

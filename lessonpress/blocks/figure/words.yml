@@ -1,0 +1,1 @@
+figure: Figure {number}

@@ -1,0 +1,1 @@
+instructor: For the instructor

@@ -1,0 +1,2 @@
+table: Table {number}
+rows_shown: The first {shown} of {total} rows.
