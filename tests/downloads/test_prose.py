@@ -11,7 +11,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from support.downloads import downloaded, sources
 from support.project import Project
 
-from lessonpress.stages.downloads import escaping
+from lessonpress.formats.notebook import escaping
 
 MARKDOWN = MarkdownIt().enable(["table", "strikethrough"]).use(dollarmath_plugin)
 SCRIPT = r"""
