@@ -54,9 +54,11 @@ def site(tmp_path_factory):
         ("words.yml", "yaml"),
         ("lesson.html", "jinja"),
         ("js/spoiler.js", "js"),
+        ("blocks/callout.html", "html+jinja"),
     ):
         project.write(f"templates/{path}", joined("theming.md", language))
     lesson("themed", '## First\n\n<p class="spoiler">The end.</p>')
+    lesson("callout", joined("theming.md", "markdown"), "record('depth', 3)")
 
     assert project.command(*shlex.split(fences("selling.md", "sh")[0])[1:])[0] == 0
     project.build()
@@ -65,6 +67,11 @@ def site(tmp_path_factory):
 
 def test_the_readme(site):
     assert re.match(r"The tree scores \d\d\.\d%, which beats guessing", site.text("trees/readme"))
+
+
+def test_a_block_of_ones_own(site):
+    shown = "Keep it shallow A tree of depth 3 fits on one page. From the lab notes"
+    assert site.text("trees/callout") == shown
 
 
 def test_scripts(site):
