@@ -16,7 +16,7 @@ from lessonpress.stages.copies import private_parts
 from lessonpress.stages.load import Project
 lazy from lessonpress.model.diagnostics import Diagnostics
 lazy from lessonpress.stages.parse.lesson import read_lesson
-lazy from lessonpress.stages.parse.own_blocks import own_blocks
+lazy from lessonpress.stages.parse.own_blocks import find_own_blocks
 lazy from lessonpress.stages.parse.yaml_settings import read_settings
 lazy from lessonpress.syntax.conflicts import refuse_conflicts
 
@@ -82,7 +82,7 @@ def parse(project: Project, memo: Memo, drafts: bool) -> Parsed:
 
 
 def _own_blocks(paths: list[str], _: BlobStore) -> tuple[list[str], list[Problem]]:
-    return own_blocks(paths)
+    return find_own_blocks(paths)
 
 
 def _lesson(job: tuple[Source, list[str]], blobs: BlobStore) -> ParsedText:

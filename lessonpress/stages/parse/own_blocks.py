@@ -11,7 +11,7 @@ from lessonpress.theme.files import theme_files
 _TEMPLATE = re.compile(r"templates/blocks/([^\W_][\w-]*)\.html")
 
 
-def own_blocks(paths: Collection[str]) -> tuple[list[str], list[Problem]]:
+def find_own_blocks(paths: Collection[str]) -> tuple[list[str], list[Problem]]:
     """Their names. A file with the name of one of the theme's replaces that, and is no block."""
     found = (_TEMPLATE.fullmatch(unicodedata.normalize("NFC", path)) for path in paths)
     names = [file[1] for file in found if file]
