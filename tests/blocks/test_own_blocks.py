@@ -5,7 +5,7 @@ import json
 import pytest
 
 CALLOUT = """<aside class="{{ options.tone | default('plain') }}" aria-label="{{ title }}">
-{% if title %}<h3>{{ title }}</h3>{% endif %}
+{% if title %}<h3>{{ title }}</h3> {% endif %}
 {{ body }}
 {% if options.by %}<cite>{{ options.by }}</cite>{% endif %}
 </aside>"""
@@ -116,4 +116,4 @@ def test_names_that_are_taken_are_explained(project):
     project.lesson("::: picture\n:::")
     printed = " ".join(project.fails().split())
     assert 'templates/blocks/note.html:1: "note" is a built-in block' in printed
-    assert "the theme uses the name picture.html" in printed
+    assert "picture.html is a part of the theme" in printed

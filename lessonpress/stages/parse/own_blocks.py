@@ -27,9 +27,10 @@ def find_own_blocks(paths: Collection[str]) -> tuple[list[str], list[Problem]]:
 
 def unknown_block(name: str, known: Collection[str]) -> Mistake:
     hint = f"the blocks are {listed(known, 30)}; a file in templates/blocks/ adds another"
+    hint = nearest(name.lower(), known, hint)
     if _is_the_themes(name):
-        hint += f", but the theme uses the name {name}.html for a part of its own"
-    return Mistake(f'unknown block "{name}"', nearest(name.lower(), known, hint))
+        hint += f" (a block of your own needs another name: {name}.html is a part of the theme)"
+    return Mistake(f'unknown block "{name}"', hint)
 
 
 def _is_the_themes(name: str) -> bool:
