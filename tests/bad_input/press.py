@@ -119,12 +119,12 @@ def press(body, records=None, cells=(), front="title: One", notebook=False, root
     try:
         parsed = parse(project, memo, drafts=False)
         resolved = resolve(parsed, runs, memo)
-        code = download_code(resolved, project.scripts, 0, memo)
+        code, unshared = download_code(resolved, project.scripts, 0, memo)
         rendered = render(cut(resolved, code, "public", memo), (), True, memo)
         unsound = check(resolved, rendered, memo)
     except Failed as failed:  # past a limit
         return Pressed(list(failed.problems), {}, {})
-    problems = [*parsed.problems, *resolved.problems, *rendered.problems, *unsound]
+    problems = [*parsed.problems, *resolved.problems, *unshared, *rendered.problems, *unsound]
     files = {False: {}, True: {}}
     for output in rendered.outputs:
         files[bool(output.product)][output.path] = memo.blobs.get(output.blob)

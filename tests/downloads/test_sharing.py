@@ -182,8 +182,14 @@ def test_the_bytes_and_ids_are_stable(project, tmp_path):
     assert len(set(ids)) == len(ids)
 
     imports = project.process("build", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "download.plan" in imports
-    for heavy in ("nbformat", "download.notebook", "download.selection", "download.packing"):
+    assert "formats.notebook" in imports
+    for heavy in (
+        "nbformat",
+        "notebook.ipynb",
+        "downloads.selection",
+        "downloads.packing",
+        "lessonpress.blocks",
+    ):
         assert heavy not in imports
 
     project.lesson("Edited.\n\n## Two\n\nMore.", script, front=f"{FRONT}\nshare: [helper.py]")
