@@ -21,6 +21,15 @@ def open_with(reader, site, progress, path="trees/"):
     return page
 
 
+def test_a_quiz_keeps_the_key_that_version_1_stored_its_results_under(project):
+    question = "Is << n >> *odd*?[^a]\n\n[^a]: Think.\n\n::: tip Hint\nHalve it.\n:::"
+    project.lesson(
+        f"::: quiz\n{question}\n\n- [x] Yes\n\n  Right.\n- [ ] `No`\n:::", "record('n', 3)"
+    )
+    project.build()
+    assert 'data-quiz="18f726bb46"' in project.prose()
+
+
 def test_version_1_is_read(reader, sample):
     page = open_with(reader, sample.site, VERSION_1)
     expect(page.locator(".course-progress")).to_have_text("1 of 3 done")

@@ -34,7 +34,7 @@ def _shape(node: Node, report: Diagnostics) -> Node:
     if node.children:
         hint = 'close it on the next line with ":::"; its caption is "#| caption:" in the script'
         report.add(node.children[0].line, "a cell block has no text of its own", hint)
-    return node
+    return replace(node, children=())
 
 
 def _resolve(node: Node, scope: Scope) -> Node:

@@ -24,7 +24,7 @@ class _Citations:
             if node.kind == "link_definition":
                 self.links.setdefault(node.text, (node, audience))
             elif node.kind == "footnote_text":
-                label = node.text
+                label = node.options["label"]
                 if self.footnotes.setdefault(label, (node, audience))[0] is not node:
                     report.add(node.line, f"the footnote [^{label}] is defined twice", "rename one")
                 if any(inner.kind == "footnote" for inner in walk(node.children)):

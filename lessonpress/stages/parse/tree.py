@@ -72,11 +72,8 @@ class TreeBuilder:
         token, line, self._nodes = self._opened.pop()
         if token.type != "marker":
             kind = _KINDS.get(token.type) or token.type.removesuffix("_open")
-            label = token.meta["label"] if kind == "footnote_text" else ""
-            options = token.meta if kind == "heading" else {}
-            self._nodes.append(
-                Node(kind, line, label, children, _payload(kind, token), (), options)
-            )
+            names = {key: token.meta[key] for key in ("id", "label") if key in token.meta}
+            self._nodes.append(Node(kind, line, "", children, _payload(kind, token), options=names))
             return
         made = children  # if the block is wrong, its children's own problems are still found
         with self.report.at(line):
