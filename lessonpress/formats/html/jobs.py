@@ -39,3 +39,6 @@ class PageJob(Struct, frozen=True):
     template: str
     path: str  # of the file
     context: dict[str, Any]
+
+
+Job = LessonJob | GlossaryJob | PageJob

@@ -3,9 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from msgspec import Struct
-
-from lessonpress.formats.html.jobs import GlossaryJob, LessonJob, PageJob
+from lessonpress.formats.html.jobs import GlossaryJob, Job, LessonJob, PageJob
 from lessonpress.model.downloads import offer
 from lessonpress.model.lessons import Cut, Lesson, Sections
 from lessonpress.model.site import Course, Listing, Site
@@ -14,19 +12,13 @@ from lessonpress.model.site import Course, Listing, Site
 _NEARBY = 25
 
 
-class Plan(Struct, frozen=True):
-    lessons: list[LessonJob]
-    glossaries: list[GlossaryJob]
-    pages: list[PageJob]
-
-
-def plan(cut: Cut, site: Site) -> Plan:
+def plan(cut: Cut, site: Site) -> Iterator[Job]:
     by_course: dict[str, list[tuple[Lesson, Sections]]] = defaultdict(list)
     listings: dict[str, Listing] = {}
     for lesson, sections in zip(cut.resolved.lessons, cut.sections, strict=True):
         by_course[lesson.files.course].append((lesson, sections))
         listings[lesson.files.name] = _listing(lesson, len(by_course[lesson.files.course]))
-    planned, courses = Plan([], [], []), []
+    courses = []
     for name, lessons in by_course.items():
         settings = cut.resolved.courses[name]
         entries = tuple(
@@ -37,16 +29,14 @@ def plan(cut: Cut, site: Site) -> Plan:
         course = Course(name, settings.title, settings.description, len(lessons), bool(entries))
         listed = [listings[lesson.files.name] for lesson, _ in lessons]
         courses.append((course, listed))
-        planned.lessons.extend(_lessons(cut, site, course, lessons, listings))
+        yield from _lessons(cut, site, course, lessons, listings)
         if entries:
-            planned.glossaries.append(GlossaryJob(site, course, entries))
+            yield GlossaryJob(site, course, entries)
         outcomes = settings.outcomes if cut.edition == "instructor" else {}
         context = {"course": course, "lessons": listed, "outcomes": outcomes}
-        planned.pages.append(PageJob(site, "course.html", f"{name}/index.html", context))
+        yield PageJob(site, "course.html", f"{name}/index.html", context)
     for template, path in _site_pages(site).items():
-        context = {"courses": courses}
-        planned.pages.append(PageJob(site, template, path, context))
-    return planned
+        yield PageJob(site, template, path, {"courses": courses})
 
 
 def _site_pages(site: Site) -> dict[str, str]:
