@@ -3,6 +3,8 @@
 import json
 
 import pytest
+from paywall.buyer import Buyer
+from paywall.seller import Seller
 
 CALLOUT = """<aside class="{{ options.tone | default('plain') }}" aria-label="{{ title }}">
 {% if title %}<h3>{{ title }}</h3> {% endif %}
@@ -34,11 +36,10 @@ def test_it_is_filled_linked_to_searched_and_downloaded(project):
     assert project.text() == "Depth 3 It is shallow. Table 3 See Depth 3."
     files = project.files()
     found = " ".join(files["assets/search/trees.1.text.js"].decode().split())
-    assert "Depth 3 calm Table 3 It is shallow." in found
+    assert "Depth 3 It is shallow." in found
     cells = json.loads(files["trees/one/one.ipynb"])["cells"]
-    assert (
-        "> **Callout** · **Depth 3** · *tone: calm* · *by: Table 3*\n>\n> It is *shallow*."
-        in "".join(line for cell in cells for line in cell["source"])
+    assert "> **Callout** · **Depth 3**\n>\n> It is *shallow*." in "".join(
+        line for cell in cells for line in cell["source"]
     )
 
 
@@ -60,6 +61,36 @@ def test_the_page_follows_the_template_as_it_is_edited_removed_and_restored(proj
     project.write("templates/blocks/callout.html", CALLOUT)
     project.build()
     assert project.text() == "Words."
+
+
+def test_only_the_page_has_its_options_or_the_body_of_a_solution(project):
+    template = "<details data-o='{{ options | tojson }}'>{{ options | join }}{{ body }}</details>"
+    project.write("templates/blocks/worked-solution.html", template)
+    body = "::: worked-solution one=Canary two=2 id=three\nCanary.\n:::"
+    project.lesson(body, front="title: One\ndownload: true")
+    project.build()
+    assert project.text() == "onetwoidCanary."
+    telling = [path for path, content in project.files().items() if b"anary" in content]
+    assert telling == ["trees/one/index.html"]
+
+
+def test_href_and_src_lead_where_they_would_in_markdown(project):
+    card = '<a href="{{ options.href }}"><img src="{{ options.src }}" alt=""></a>'
+    project.write("templates/blocks/card.html", card)
+    project.write("content/trees/free.svg", "<svg/>")
+    project.write("content/trees/paid.svg", "<svg>Canary</svg>")
+    project.lesson("Two.", name="02-two")
+    block = "::: card href=02-two.md src={}.svg\n:::"
+    project.lesson(f"{block.format('free')}\n\n::: pro\n{block.format('paid')}\n:::")
+    [key] = Seller(project.root).mint(1)
+    project.build()
+    assert '<a href="../two/index.html"><img src="files/free.svg" alt="">' in project.prose()
+    files = project.files()
+    assert "trees/one/files/free.svg" in files
+    assert not any(b"Canary" in content for content in files.values())
+    buyer = Buyer(files.__getitem__, key)
+    assert b'<img data-paid-src="trees/one/files/paid.svg"' in buyer.read("trees/one/paid-1.html")
+    assert b"Canary" in buyer.read("trees/one/files/paid.svg")
 
 
 def test_values_stay_text(project):
@@ -86,6 +117,11 @@ def test_any_plain_name_will_do(project, name):
     ("template", "opening", "said"),
     [
         ("{% if edition == 'instructor' %}{{ body }}{% endif %}", "", "leaves out the body"),
+        ("<!-- {{ body }} -->", "", "leaves out the body"),
+        ("{{ title }}{{ body }}{{ options.get('tone', '') }}", "tone=a Hi", "a part of the title"),
+        ("{{ body }}<img src='{{ options.src }}'>", "src=absent.png", 'no image "absent.png"'),
+        ("{{ body }}<a href='{{ options.href }}'></a>", "href=javascript:x", "cannot lead to"),
+        ("{{ body }}{{ 'x' if options.href }}", "href=https://a.example", "leaves out its link"),
         ("{{ body }}", "A title", "leaves out the title"),
         ("{{ body }}{{ options.get('colour', '') }}", "color=red", 'did you mean "colour"?'),
         ("{{ body }}{{ options.src }}", "", 'has no option "src"'),

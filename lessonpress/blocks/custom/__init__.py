@@ -1,69 +1,82 @@
-"""A project's own block: `templates/blocks/NAME.html` defines `::: NAME`. `Node.text` is NAME."""
+"""A project's own block: `templates/blocks/NAME.html` defines `::: NAME`.
 
+`Node.text` is NAME. Once resolved, its first child holds its `href` and `src` options as a link and
+an image, so that they are checked and published as any others are.
+"""
+
+import dataclasses
 import re
-from html import escape, unescape
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from msgspec.structs import replace
 
 from lessonpress.blocks.block import Block
+from lessonpress.blocks.custom.audit import TAG, unused_options, unused_parts
 from lessonpress.blocks.custom.options import Options
 from lessonpress.blocks.options import option
 from lessonpress.blocks.static import box, wrap
 from lessonpress.model.document import Node
-from lessonpress.model.problems import listed, nearest
+from lessonpress.model.payloads import Link
+from lessonpress.model.problems import Failed
 from lessonpress.syntax.scope import Scope
 from lessonpress.theme.fragment import Fragment
 
-_TAG = r"<[^<>]*>"
-_HIDE = 'to keep text from readers, use "::: answer", "::: pro" or "::: instructor"'
+ANSWER_LIKE = re.compile(r"(?<![^\W_])(answer|solution|spoiler)s?(?![^\W_])", re.IGNORECASE)
+_GIVEN = (
+    'it has title, body and options, which are text: options.size | default("1") | int, '
+    'options["two-words"]; an include starts with "blocks/"'
+)
+
+
+def custom_block(name: str) -> Block:
+    return dataclasses.replace(CUSTOM, hides_answer=bool(ANSWER_LIKE.search(name)))
 
 
 def _resolve(node: Node, scope: Scope) -> Node:
-    options = {name: option(node, scope, name) for name in reversed(node.options) if name != "id"}
-    return replace(scope.filled(node), options=options)
+    options = {name: option(node, scope, name) for name in node.options}
+    links = []
+    for name in ("href", "src"):
+        if address := options.get(name):
+            kind = "image" if name == "src" and "//" not in address else "link"
+            links.append(replace(wrap(kind, address), line=node.line, payload=Link(address)))
+    node = scope.filled(node)
+    return replace(node, children=(wrap("paragraph", *links), *node.children), options=options)
 
 
 def _render(node: Node, page: Fragment) -> str:
-    name, report = f"blocks/{node.text}.html", page.report
-    asked: list[str] = []
-    options = Options(node.options, report.origin.problem(node.line, "").place, asked)
+    name, asked = f"blocks/{node.text}.html", list[str]()
+    options = Options(node.options, page.report.origin.problem(node.line, "").place, asked)
     # Quotes are escaped too, so that a title can stand in an attribute.
-    title = re.sub(rf"({_TAG})|[\"']", lambda m: m[1] or escape(m[0]), page.string(node.title))
-    body = page.html(node.children)
-    html = page.template(name, title=Markup(title), options=options, body=body)
-    # Search and downloads carry all that the author wrote, so the page must show it all too.
-    for part, written in (("title", title), ("body", body)):
-        if not _shows(html, written):
-            message = f"templates/{name} leaves out the {part} of this block"
-            report.add(node.line, message, f"put {{{{ {part} }}}} in the template; {_HIDE}")
-    for unused in sorted(node.options.keys() - asked):
-        hint = f"it uses {listed(dict.fromkeys(asked)) or 'none'}; put a title that has = in quotes"
-        message = f'templates/{name} does not use the option "{unused}"'
-        report.add(node.line, message, nearest(unused, asked, hint))
-    return f'<div id="{node.anchor}">\n{html}\n</div>\n' if node.anchor else f"{html}\n"
+    title = re.sub(rf"({TAG})|[\"']", lambda m: m[1] or escape(m[0]), page.string(node.title))
+    links, body = node.children[0], page.html(node.children[1:])
+    try:
+        html = str(page.template(name, title=Markup(title), options=options, body=body))
+    except Failed as failed:
+        raise Failed(*(replace(problem, hint=_GIVEN) for problem in failed.problems)) from None
+    for fault, hint in (*unused_parts(html, title=title, body=body), *unused_options(node, asked)):
+        page.report.add(node.line, f"templates/{name} {fault}", hint)
+    for link in links.children:
+        html = _with_address(html, link, page)
+    if node.anchor and f' id="{node.anchor}"' not in html:
+        html = f'<div id="{node.anchor}">\n{html}\n</div>'
+    return f"{html}\n"
 
 
-def _shows(html: str, part: str) -> bool:
-    """By its words, since a template may pass it through a filter such as `striptags`."""
-    if part in html:
-        return True
-    text = _words(re.sub(_TAG, "", part))
-    return (
-        text <= _words(html) | _words(re.sub(_TAG, "", html))
-        if text
-        else _words(part) <= _words(html)
-    )
-
-
-def _words(html: str) -> set[str]:
-    return set(re.findall(r"\w+", unescape(html).casefold()))
+def _with_address(html: str, link: Node, page: Fragment) -> str:
+    """A paid file has no address, and its attribute has another name."""
+    to = re.search(r' (data-paid-)?(?:href|src)=("[^"]*")', page.string([link]))
+    assert to
+    written = rf"""(?<=\s)(href|src)=(["']){re.escape(escape(link.payload_as(Link).href))}\2"""
+    if not re.search(written, html):  # its file is published, and a download shows it
+        hint = 'print it as a whole attribute: href="{{ options.href }}", src="{{ options.src }}"'
+        page.report.add(link.line, f"this block's template leaves out its {link.kind}", hint)
+    return re.sub(written, lambda found: f"{to[1] or ''}{found[1]}={to[2]}", html)
 
 
 def _static(node: Node) -> list[Node]:
     label = re.sub(r"[-_]", " ", node.text[0].upper() + node.text[1:])
-    facts = [wrap("em", wrap("unsearched", f"{k}: "), v) for k, v in node.options.items() if v]
-    return [box(label, node.title, node.children, *facts)]
+    links = (wrap("paragraph", link) for link in node.children[0].children)
+    return [box(label, node.title, (*node.children[1:], wrap("unsearched", *links)))]
 
 
 CUSTOM = Block(

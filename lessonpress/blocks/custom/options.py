@@ -1,9 +1,10 @@
 """What a project's block template is given as `options`."""
 
-from collections.abc import Iterator, Mapping
 from typing import Any
 
 from jinja2 import Undefined
+
+from lessonpress.model.problems import listed
 
 
 class _Absent(Undefined):
@@ -13,26 +14,28 @@ class _Absent(Undefined):
         return str(self + "")  # arithmetic on an undefined value raises
 
 
-class Options(Mapping[str, Any]):
+class Options(dict[str, Any]):
     """Adds each name that the template reads to `asked`, so that a misspelt option is found."""
 
-    def __init__(self, given: Mapping[str, str], place: str, asked: list[str]) -> None:
-        self._given, self._place, self._asked = given, place, asked
+    def __init__(self, given: dict[str, str], place: str, asked: list[str]) -> None:
+        super().__init__(given)
+        self._place, self._asked = place, asked
 
     def __contains__(self, name: object) -> bool:
         self._asked.append(str(name))
-        return name in self._given
+        return super().__contains__(name)
 
     def __getitem__(self, name: str) -> Any:
         if name in self:
-            return self._given[name]
-        return _Absent(f'the block at {self._place} has no option "{name}"')
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._given)
-
-    def __len__(self) -> int:
-        return len(self._given)
+            return super().__getitem__(name)
+        has = listed(self) or "none"
+        return _Absent(f'the block at {self._place} has no option "{name}" (it has {has})')
 
     def get(self, name: str, default: Any = None) -> Any:
         return self[name] if name in self else default
+
+    def items(self) -> Any:
+        return [(name, self[name]) for name in self]
+
+    def values(self) -> Any:
+        return [self[name] for name in self]

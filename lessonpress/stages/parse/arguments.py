@@ -43,7 +43,7 @@ def read_arguments(name: str, block: Block, text: str) -> tuple[str, dict[str, s
         raise _unknown_option(name, extra, known)
     if block.needs and not spans:
         raise Mistake(f'"{name}" needs {block.needs}', f"write it after ::: {name}")
-    return _unquoted(text[: spans[-1][1]]) if spans else "", options
+    return _unquoted(text[: spans[-1][1]]) if spans else "", dict(reversed(options.items()))
 
 
 def _unknown_option(name: str, word: str, known: Collection[str]) -> Mistake:

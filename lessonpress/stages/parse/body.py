@@ -6,7 +6,7 @@ from typing import Any
 from markdown_it.token import Token
 
 from lessonpress.blocks import BUILT_IN
-from lessonpress.blocks.custom import CUSTOM
+from lessonpress.blocks.custom import custom_block
 from lessonpress.model import limits
 from lessonpress.model.diagnostics import Diagnostics
 from lessonpress.model.document import Node, walk
@@ -42,7 +42,8 @@ def parse_markdown(
         message = f"this lesson has more than the limit of {limits.LESSON_LINES:,} lines"
         raise Failed(report.origin.problem(1, message, "split it, or move data into its own file"))
     env: dict[str, Any] = {"report": report}
-    tokens, blocks = tokenise(text, env), BUILT_IN | dict.fromkeys(own_blocks, CUSTOM)
+    tokens = tokenise(text, env)
+    blocks = BUILT_IN | {name: custom_block(name) for name in own_blocks}
     check_merged(text, tokens, report)
     check_private_lines(text, tokens, report)
     check_lookalikes(text, tokens, blocks, report)

@@ -80,7 +80,7 @@ def _lookalikes(token: Token, blocks: Mapping[str, Block]) -> Iterator[tuple[int
         block = blocks.get(name)
         is_box = block and block.argument == "title" and not block.defines_term
         title = " ".join(word for word in words if not re.match(r"(id|minutes)=", word))
-        if block is CUSTOM and _PRIVATE_NAME.search(name):
+        if block and block.kind == CUSTOM.kind and _PRIVATE_NAME.search(name):
             yield first, f"::: {name}", "if it is for every reader, rename its template"
         elif is_box and not title.startswith(('"', "“")) and _TITLE.search(title):
             yield first, f"::: {token.content}", "if it is only a title, put it in quotes"

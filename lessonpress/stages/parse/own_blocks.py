@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Collection
 
 from lessonpress.blocks import BUILT_IN
+from lessonpress.blocks.custom import ANSWER_LIKE
 from lessonpress.model.problems import Mistake, Problem, listed, nearest
 from lessonpress.theme.files import theme_files
 
-_TEMPLATE = re.compile(r"templates/blocks/([^\W_][\w-]*)\.html")
+_NAME = r"[^\W_][\w-]*"
+_TEMPLATE = re.compile(rf"templates/blocks/({_NAME})\.html")
 
 
 def find_own_blocks(paths: Collection[str]) -> tuple[list[str], list[Problem]]:
@@ -26,11 +28,14 @@ def find_own_blocks(paths: Collection[str]) -> tuple[list[str], list[Problem]]:
 
 
 def unknown_block(name: str, known: Collection[str]) -> Mistake:
-    hint = f"the blocks are {listed(known, 30)}; a file in templates/blocks/ adds another"
-    hint = nearest(name.lower(), known, hint)
+    meant = "answer" if ANSWER_LIKE.search(name) else name.lower()
+    hint = nearest(meant, known, f"the blocks are {listed(known, 30)}")
+    own = f"to make your own, write templates/blocks/{name}.html"
     if _is_the_themes(name):
-        hint += f" (a block of your own needs another name: {name}.html is a part of the theme)"
-    return Mistake(f'unknown block "{name}"', hint)
+        own = f"a block of your own needs another name: {name}.html is a part of the theme"
+    return Mistake(
+        f'unknown block "{name}"', f"{hint} ({own})" if re.fullmatch(_NAME, name) else hint
+    )
 
 
 def _is_the_themes(name: str) -> bool:

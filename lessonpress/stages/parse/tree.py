@@ -115,7 +115,7 @@ class TreeBuilder:
         title: tuple[Node, ...] = ()
         if block.argument == "title":
             title = inlines(text, line, self.env) if text else ()
-            text = name if block is CUSTOM else ""
+            text = name if block.kind == CUSTOM.kind else ""
         if block.hides_answer:
             body = (Node("spoiler", line, children=body, last_line=last_line),)
         node = Node(block.kind, line, text, body, None, title, options, last_line=last_line)
