@@ -33,7 +33,7 @@ def for_the_page(figure: Figure, has_paper: bool) -> Iterator[None]:
         if (shrink := _shrink(figure)) < 1:
             undo.callback(figure.set_size_inches, tuple(size), forward=False)
             figure.set_size_inches(tuple(size * shrink), forward=False)
-        if _is_crowded(figure):
+        if _needs_layout(figure):
             undo.callback(figure.set_layout_engine, None)
             figure.set_layout_engine("tight")
         # The background is drawn last, when it is known how much it has to cover.
@@ -82,7 +82,7 @@ def _is_placed_by_hand(figure: Figure) -> bool:
     return bool(notes) or not all(ax.get_in_layout() for ax in figure.axes)
 
 
-def _is_crowded(figure: Figure) -> bool:
+def _needs_layout(figure: Figure) -> bool:
     """Whether it has several panels with default spacing. Only those get a slow layout pass."""
     specs = [ax.get_subplotspec() for ax in figure.axes if ax.get_label() != "<colorbar>"]
     places = {spec.get_topmost_subplotspec() for spec in specs if spec}

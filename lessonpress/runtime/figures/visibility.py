@@ -43,36 +43,29 @@ def any_confused(colours: set[tuple[RGB, RGB]]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_lost_on(backdrop: Backdrop, light: Colours, dark: Colours, area: bool) -> bool:
-    before, after = (
-        _difference(np.array(colours), ground, area).max()
-        for colours, ground in zip((light, dark), backdrop, strict=True)
-    )
-    return bool(_loss(before, after) > 0)
+    return bool(_loss(np.array(light), np.array(dark), backdrop, area) > 0)
 
 
 def faintest(light: np.ndarray, dark: np.ndarray, area: bool) -> int:
     """Which of many marks, each a row of its colours, fares worst on bare paper."""
-    before, after = (
-        _difference(colours, ground, area).max(axis=1)
-        for colours, ground in zip((light, dark), BARE_PAPER, strict=True)
-    )
-    return int(_loss(before, after).argmax())
+    return int(_loss(light, dark, BARE_PAPER, area).argmax())
 
 
 def any_lost(colours: np.ndarray) -> bool:
     """Whether an area of any of these colours, unchanged, would pass for dark paper."""
-    before, after = (_difference(colours, ground, area=True) for ground in BARE_PAPER)
-    return bool(_loss(before, after).max() > 0)
+    return bool(_loss(colours[:, None], colours[:, None], BARE_PAPER, area=True).max() > 0)
 
 
-def _difference(rows: np.ndarray, ground: RGB, area: bool) -> np.ndarray:
-    change = (rows[..., :3] - ground) @ (YCBCR * HUE_OF_AN_AREA if area else YCBCR)
-    difference: np.ndarray = np.sqrt((change**2).sum(axis=-1)) * rows[..., 3]
-    return difference
+def _loss(light: np.ndarray, dark: np.ndarray, backdrop: Backdrop, area: bool) -> np.ndarray:
+    """Above zero for each mark that was clearly visible, and is now both faint and far fainter.
 
-
-def _loss(before: np.ndarray, after: np.ndarray) -> np.ndarray:
-    """Above zero for a mark that was clearly visible, and is now both faint and far fainter."""
+    A mark is a row of RGBA colours, and the one that stands out most counts.
+    """
+    weights = YCBCR * HUE_OF_AN_AREA if area else YCBCR
+    before, after = (
+        (np.linalg.norm((rows[..., :3] - ground) @ weights, axis=-1) * rows[..., 3]).max(axis=-1)
+        for rows, ground in zip((light, dark), backdrop, strict=True)
+    )
     loss: np.ndarray = np.where(before > 1.5 * FAINT, np.minimum(before / 3, FAINT) - after, -1)
     return loss
 

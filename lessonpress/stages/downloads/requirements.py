@@ -94,7 +94,10 @@ def find_requirements(
     spelt = kept.path_parts | {*PurePosixPath(job.script.path).parts, "."}
     folders = [one.path for one in probed if one.digest == FOLDER and one.path != "."]
     named = tuple(path for path in folders if spelt.issuperset(path.split("/")))
-    listed = _listed(job.listed, left_out, kept.listings)
+    listed = [one for one in job.listed if one.digest == FOLDER or one.digest not in NO_CONTENT]
+    listed = [one for one in listed if str(PurePosixPath(one.path).parent) not in left_out]
+    if kept.listings.patterns:  # with none, a library did the listing
+        listed = [one for one in listed if kept.listings.shows(one.path)]
     # A folder is there already if anything in it is.
     present = {file.path for file in files} | {*named}
     inside = (*present, job.script.path, *(file.path for file in listed))
@@ -107,13 +110,6 @@ def find_requirements(
         tuple(file for file in listed if file.path not in present),
         named,
     )
-
-
-def _listed(listed: Sequence[Blob], left_out: set[str], kept: Listings) -> list[Blob]:
-    found = [one for one in listed if one.digest == FOLDER or one.digest not in NO_CONTENT]
-    found = [one for one in found if str(PurePosixPath(one.path).parent) not in left_out]
-    # With no pattern, a library did the listing.
-    return [one for one in found if not kept.patterns or kept.shows(one.path)]
 
 
 def _reads(

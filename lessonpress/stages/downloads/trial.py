@@ -65,9 +65,8 @@ def try_download(
     if results:
         return Trial(list(_differences(page, results, cells, absent, script.path)), outside)
     failure = run.problems[0]
-    cell = (
-        _cell_at(failure.line, failure.cell, cells) if failure.path == script.path else len(cells)
-    )
+    is_own = failure.path == script.path
+    cell = _cell_at(failure.line, failure.cell, cells) if is_own else len(cells)
     return Trial([Difference(cell, failure.place, "", failure.message)], outside)
 
 

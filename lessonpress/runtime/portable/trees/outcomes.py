@@ -121,9 +121,8 @@ class Numbers(Outcomes):
 def find_outcomes(
     fitted: Fitted, y: Any, sample_weight: Any, classes: Any, positive: Any, naming: Naming
 ) -> Outcomes:
-    target = np.asarray(y).ravel()
-    if len(target) != len(fitted.leaves):
-        raise Mistake(f"X has {len(fitted.leaves):,} rows, but y has {len(target):,}", SAME_ROWS)
+    if (count := np.asarray(y).size) != len(fitted.leaves):
+        raise Mistake(f"X has {len(fitted.leaves):,} rows, but y has {count:,}", SAME_ROWS)
     if hasattr(fitted.estimator, "classes_"):
         return Classes(fitted, y, sample_weight, naming, classes, positive)
     if classes is not None or positive is not None:
