@@ -99,11 +99,6 @@ def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Bui
     runner.prepare(project.scripts, _forced(project, request.force))  # imports while we parse
     parsed = parse(project, memo, drafts=edition == "preview")
     report(parsed.problems)
-    if runner.is_importing:
-        # On the idle core: pages that need no script get made, and the rest get rehearsed.
-        with memo.rehearsal():
-            early = resolve(parsed, runner.so_far(parsed.scripts), memo)
-            render(cut(early, {}, edition, memo), project.templates, selling, memo)
     runs = runner.run(parsed.scripts, skip=parsed.held_back)
     resolved = resolve(parsed, runs, memo)
     code, unshared = download_code(resolved, project.scripts, runner.trial_seconds, memo)

@@ -92,13 +92,6 @@ class Memo:
             if stored.keys() != kept.keys():
                 self._save({key: self._entries[key] for key in kept})
 
-    @contextmanager
-    def rehearsal(self) -> Iterator[None]:
-        """Steps taken ahead of need. They are kept only if the build goes on to use them."""
-        used = dict(self._used)
-        yield
-        self._used = used
-
     def _compute[J, R](
         self, step: Callable[[J, BlobStore], R], jobs: Sequence[J], waits: bool
     ) -> Iterable[_Entry]:

@@ -33,7 +33,6 @@ class Runner:
         generated = GeneratedFiles(self.root, self._store.digests)
         self._stash = Stash(self.root, self._store.workdir, generated, listener)
         self._prepared = False
-        self.is_importing = False  # after `prepare`: no script can start for a moment
         # In the current build each script is either fresh, or stale for a reason. Keyed by path.
         self._fresh: dict[str, Entry] = {}
         self._reasons: dict[str, str] = {}
@@ -63,10 +62,6 @@ class Runner:
             self.prepare(scripts)
         self._prepared = False
         self._compute(scripts, skip)
-        return self.so_far(scripts)
-
-    def so_far(self, scripts: Sequence[Script]) -> dict[str, Run]:
-        """The results that are known now."""
         known = self._known(scripts)
         runs = {path: entry.run() for path, entry in known.items()}
         for path, conflict in SharedFiles(known).conflicts(self.root).items():
@@ -77,7 +72,8 @@ class Runner:
         return {one.path: self._fresh[one.path] for one in scripts if one.path in self._fresh}
 
     def _preload(self, stale: list[Script]) -> None:
-        self.is_importing = bool(stale) and self._scheduler.preload_for(stale)
+        if stale:
+            self._scheduler.preload_for(stale)
 
     def _compute(self, scripts: Sequence[Script], skip: Collection[str]) -> None:
         self._stale(scripts)

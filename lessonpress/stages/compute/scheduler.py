@@ -16,7 +16,6 @@ from lessonpress.model.results import Script
 from lessonpress.runtime.launch.messages import JOURNAL, Cancel, Ended, Job
 from lessonpress.runtime.watch.stamps import FOLDER
 from lessonpress.stages.compute.collector import DependencyCollector
-from lessonpress.stages.compute.environment import start_method
 from lessonpress.stages.compute.fork_servers import ForkServerClient, ForkServerPool
 from lessonpress.stages.compute.listener import Listener
 from lessonpress.stages.compute.outcome import make_entry, read_result, remarks_on
@@ -84,13 +83,12 @@ class Scheduler:
         running = (run.task.script.path for run in self.running.values() if not run.cancelled)
         return {*running, *self._waiting}
 
-    def preload_for(self, scripts: Iterable[Script]) -> bool:
-        """Start importing for the script that would run first; say if that will take a while."""
+    def preload_for(self, scripts: Iterable[Script]) -> None:
+        """Start importing for the script that would run first."""
         wanted = min((self._task(script, "") for script in scripts), key=Task.rank).preloads
         self._servers.refresh_config()
         self._servers.acquire(wanted)
         providers(set(), frozenset(), self._store.snapshot())  # warms its cache meanwhile
-        return start_method() == "fork" and bool(wanted.libraries - {"numpy"})
 
     def prewarm(self, scripts: Iterable[Script]) -> None:
         """Start fork servers for whichever script is edited next."""
