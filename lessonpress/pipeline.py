@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Collection, Sequence
+from importlib import import_module
 from pathlib import Path
 
 from msgspec import Struct
@@ -27,6 +28,7 @@ from lessonpress.stages.resolve import resolve
 from lessonpress.stages.write import Written, write
 
 EVERY_LESSON = "*"
+_RENDERER = "lessonpress.formats.html.lesson"  # with the blocks, Jinja and Pygments
 
 
 class Request(Struct, frozen=True):
@@ -96,7 +98,8 @@ def _stages(request: Request, memo: Memo, runner: Runner, report: Report) -> Bui
     vault = find_vault(memo.root, building=True) if for_buyers else None
     selling = vault is not None
     project = load(memo.root)
-    runner.prepare(project.scripts, _forced(project, request.force))  # imports while we parse
+    if runner.prepare(project.scripts, _forced(project, request.force)):
+        import_module(_RENDERER)  # while the fork server imports the scripts' libraries
     parsed = parse(project, memo, drafts=edition == "preview")
     report(parsed.problems)
     runs = runner.run(parsed.scripts, skip=parsed.held_back)

@@ -1,5 +1,6 @@
 """The default theme's files, those in the blocks' folders among them."""
 
+import os
 from functools import cache
 from pathlib import Path
 
@@ -7,21 +8,23 @@ from lessonpress.model.sources import is_litter
 
 _THEME = Path(__file__).parent
 _BLOCKS = _THEME.parent / "blocks"
-_FOLDERS = {".html": "blocks", ".css": "css", ".js": "js"}
+_FOLDERS = {"html": "blocks", "css": "css", "js": "js"}
 
 
 @cache
-def theme_files() -> dict[str, Path]:
+def theme_files() -> dict[str, str]:
     """Each by the name that a file in a project's `templates/` needs in order to replace it."""
-    files = {
-        path.relative_to(_THEME).as_posix().removeprefix("templates/"): path
-        for folder in ("assets", "css", "js", "templates")
-        for path in (_THEME / folder).rglob("*.*")
-    }
-    for path in _BLOCKS.glob("*/*.*"):
-        if path.suffix in _FOLDERS:
-            files[f"{_FOLDERS[path.suffix]}/{path.name}"] = path
-    return {name: path for name, path in sorted(files.items()) if not is_litter(path.name)}
+    # Every edit comes through here, and a `Path` for each file is slow.
+    files = {}
+    for folder in ("assets", "css", "js", "templates", "templates/blocks"):
+        for entry in os.scandir(_THEME / folder):
+            if "." in entry.name:
+                files[f"{folder}/{entry.name}".removeprefix("templates/")] = entry.path
+    for folder, _, names in os.walk(_BLOCKS):
+        for name in names:
+            if kind := _FOLDERS.get(name.rpartition(".")[2]):
+                files[f"{kind}/{name}"] = f"{folder}{os.sep}{name}"
+    return {name: files[name] for name in sorted(files) if not is_litter(name.rpartition("/")[2])}
 
 
 def word_files() -> list[Path]:

@@ -5,6 +5,7 @@ import re
 import traceback
 from collections.abc import Callable, MutableMapping
 from functools import partial
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
@@ -43,7 +44,7 @@ class _Loader(BaseLoader):
             return self.own[template], f"templates/{template}", None
         if not (path := theme_files().get(template.removeprefix("theme/"))):
             raise TemplateNotFound(template)
-        return path.read_text("utf-8"), str(path), None
+        return Path(path).read_text("utf-8"), path, None
 
     def load(
         self, environment: Environment, name: str, globals: MutableMapping[str, Any] | None = None

@@ -48,15 +48,16 @@ class LiveRunner(Runner):
         readers = {path for path, entry in entries.items() if not written.isdisjoint(entry.needs)}
         return scripts if readers <= scripts else self.with_readers(scripts | readers)
 
-    def prepare(self, scripts: Sequence[Script], force: Collection[str] = ()) -> None:
+    def prepare(self, scripts: Sequence[Script], force: Collection[str] = ()) -> bool:
         self._store.make_folders()
         self._collect()
         outdated = self._scheduler.outdated()
         for path in {*outdated, *self._scheduler.busy() - {script.path for script in scripts}}:
             self._scheduler.cancel(path)
-        super().prepare(scripts, force)
+        any_stale = super().prepare(scripts, force)
         for path in outdated.keys() & self._reasons.keys():
             self._reasons[path] = f"{outdated[path]} changed again"
+        return any_stale
 
     def catch_up(self) -> None:
         """For a build that stopped before it asked for results."""

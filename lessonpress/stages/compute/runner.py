@@ -48,13 +48,15 @@ class Runner:
         self._stash.restore()
         self._store.close()
 
-    def prepare(self, scripts: Sequence[Script], force: Collection[str] = ()) -> None:
-        """Find the stale scripts and start importing for them. Runs none of the author's code."""
+    def prepare(self, scripts: Sequence[Script], force: Collection[str] = ()) -> bool:
+        """Start importing for the stale scripts, and say if there are any. Runs none of them."""
         self._store.load()
         self._stash.clean_up()
         self._fresh, self._reasons = {}, dict.fromkeys(force, "asked to run again")
         self._prepared, self._replays = True, {}
-        self._preload(self._stale(scripts))
+        if stale := self._stale(scripts):
+            self._preload(stale)
+        return bool(stale)
 
     def run(self, scripts: Sequence[Script], skip: Collection[str] = ()) -> dict[str, Run]:
         """Each script's result by its path. A stale script in `skip` is not run, and has none."""
@@ -72,8 +74,7 @@ class Runner:
         return {one.path: self._fresh[one.path] for one in scripts if one.path in self._fresh}
 
     def _preload(self, stale: list[Script]) -> None:
-        if stale:
-            self._scheduler.preload_for(stale)
+        self._scheduler.preload_for(stale)
 
     def _compute(self, scripts: Sequence[Script], skip: Collection[str]) -> None:
         self._stale(scripts)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -30,7 +31,9 @@ class Assets(Struct, frozen=True):
 
 def prepare_theme(sources: tuple[Source, ...], blobs: BlobStore) -> Assets:
     own = {source.path.removeprefix("templates/"): source for source in sources}
-    files = {name: Source(name, path.read_bytes()) for name, path in theme_files().items()} | own
+    files = {
+        name: Source(name, Path(path).read_bytes()) for name, path in theme_files().items()
+    } | own
     problems: list[Problem] = []
 
     def text(source: Source) -> str:
