@@ -50,7 +50,7 @@ def test_no_script_overwrites_a_member_that_another_defines():
 def test_a_script_comes_after_those_that_it_uses():
     owners = dict.fromkeys(CORE, PACKAGE / "theme/js/00-core.js")
     for name in (name for name in ORDER if name.endswith(".js")):
-        path = theme_files()[f"js/{name}"]
+        path = Path(theme_files()[f"js/{name}"])
         owners |= dict.fromkeys(defines(path), path)
         for member in uses(path) - {member for file, member in LATE if file == name}:
             assert member in owners, f"{name} uses Lessonpress.{member} before it is defined"
@@ -69,7 +69,7 @@ def test_the_bundles_hold_each_file_in_order_and_keep_only_a_projects_comments(p
     for kind in ("css", "js"):
         expected = []
         for name in (f"{kind}/{name}" for name in ORDER if name.endswith(f".{kind}")):
-            text = theme_files()[name].read_text("utf-8")
+            text = Path(theme_files()[name]).read_text("utf-8")
             code = re.sub(r"(?ms)^ */\*((?!\*/).)*\*/$", "", text).splitlines()
             code = [line for line in code if line.strip() and not line.lstrip().startswith("//")]
             expected += own[name].splitlines() if name in own else code
