@@ -45,7 +45,7 @@ def resolve_block(node: Node, scope: Scope) -> Node:
     block = BLOCKS[node.kind]
     with scope.report.at(node.line), suppress(NotRun):
         resolved = block.resolve(node, scope)
-        scope.report.weigh(node.line, len(msgpack.encode(resolved.payload)))
+        scope.report.weigh(node.line, len(msgpack.encode((resolved.payload, resolved.options))))
         return resolved
     # Its anchor stays, so that links to it are not reported too.
     body = () if block.repeats else scope.fill(node.children)

@@ -99,3 +99,9 @@ def test_the_docs_state_each_limit():
         if name.isupper():
             spellings = (f"{number:,}", f" {number // 10**6} MB", f" {number // 10**3} kB")
             assert any(spelling in page for spelling in spellings), name
+
+
+def test_a_blocks_options_count_each_time_that_its_footnote_is_cited():
+    note = f"[^n]: Note.\n\n    ::: note id={'a' * 100_000}\n    Text.\n    :::"
+    [problem] = press(f"{'a[^n] ' * 2_000}\n\n{note}").problems
+    assert "the lesson grows past the limit" in problem.message

@@ -37,7 +37,8 @@ class _Citations:
 
     def _place(self, node: Node, audience: Audience, depth: int) -> Node:
         # A footnote's blocks now lie inside those around its mark.
-        if depth > (limits.NESTING if node.kind in BLOCKS else 2 * limits.NESTING):
+        is_block = node.kind in BLOCKS or node.kind == "heading"
+        if depth > (limits.NESTING if is_block else 2 * limits.NESTING):
             raise self.report.too_deep(node.line)
         if node.kind == "footnote":
             if node.text not in self.footnotes:
@@ -68,7 +69,7 @@ class _Citations:
 
 
 def _size(node: Node) -> int:
-    return limits.PIECE_BYTES + len(node.text) + len(str(node.payload or ""))
+    return limits.PIECE_BYTES + len(node.text) + len(f"{node.payload or ''}{node.options}")
 
 
 def place_citations(nodes: tuple[Node, ...], report: Diagnostics) -> tuple[Node, ...]:
