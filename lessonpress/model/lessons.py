@@ -35,6 +35,7 @@ class Card(Struct, frozen=True, gc=False, omit_defaults=True):
     definitions: tuple[Definition, ...] = ()
     sections: tuple[Audience, ...] = ()  # "pro" and "instructor", if it has any
     computed: tuple[str, ...] = ()  # its titles, summary and objectives that hold a value
+    figures: tuple[tuple[str, int], ...] = ()  # the name and line of each that it shows
 
 
 class Lesson(Struct, frozen=True, gc=False):

@@ -64,8 +64,7 @@ class Connections(Struct, frozen=True, gc=False):
     prerequisites: tuple[str, ...]
 
 
-def is_link(tag: Node, attribute: str) -> bool:
-    text = tag.payload_as(Tag).attributes[attribute]
+def is_link(tag: Node, attribute: str, text: str | None) -> bool:
     if attribute == "srcset" or (tag.text, attribute) == ("object", "data"):
         return bool(text and not _ELSEWHERE.match(text))  # followed only to the author's files
     return bool(text) and attribute in ("href", "src", "poster")
@@ -83,7 +82,7 @@ def mentions_in(node: Node, audience: Audience) -> list[Mention]:
             return [
                 Mention(text, node.line, audience, "link" if name == "href" else "image")
                 for name, text in node.payload_as(Tag).attributes.items()
-                if text and is_link(node, name)
+                if text and is_link(node, name, text)
             ]
     return []
 

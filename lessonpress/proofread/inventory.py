@@ -2,9 +2,7 @@
 
 from msgspec import Struct
 
-from lessonpress.blocks import shown_result
 from lessonpress.cache.memo import Memo
-from lessonpress.model.document import Node, walk
 from lessonpress.model.problems import Failed
 from lessonpress.model.results import Results
 from lessonpress.proofread.usage import places_of_use
@@ -34,7 +32,6 @@ def take_inventory(wanted: str, memo: Memo, runner: Runner) -> Inventory:
     used = places_of_use(resolved, memo.blobs)
     lesson = next(lesson for lesson in resolved.lessons if lesson.files.name == name)
     figures: dict[str, list[str]] = {name: [] for name in results.figures}
-    for node in walk(memo.blobs.fetch(lesson.body, tuple[Node, ...])):
-        if (made := shown_result(node)) and made.kind == "figure":
-            figures[made.name].append(lesson.origin.problem(node.line, "").place)
+    for figure, line in lesson.card.figures:
+        figures[figure].append(lesson.origin.problem(line, "").place)
     return Inventory(results, {key: used.get((name, key), []) for key in results.records}, figures)

@@ -66,7 +66,7 @@ def _tag(node: Node, page: Fragment) -> str:
     mentions = iter(mentions_in(node, page.audience))
     tag, words = node.payload_as(Tag), [node.text]
     for name, text in tag.attributes.items():
-        if is_link(node, name):
+        if is_link(node, name, text):
             words.append(_attribute(name, _destination(next(mentions), page), page))
         else:
             words.append(name if text is None else f'{name}="{escape(text)}"')

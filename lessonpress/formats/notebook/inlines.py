@@ -132,7 +132,7 @@ class Inlines:
         mentions, words = iter(mentions_in(node, self.audience)), [node.text]
         tag = node.payload_as(Tag)
         for name, value in tag.attributes.items():
-            if is_link(node, name):
+            if is_link(node, name, value):
                 to = self._destination(next(mentions))
                 value = self._source(to) if node.text == "img" else self._href(to)
                 if not value:

@@ -190,16 +190,23 @@ def _tracked_by_git(root: Path, names: Collection[str]) -> set[str]:
     """A checkout has these, so they are data whoever made them. If git fails, assume tracked."""
 
     @cache
-    def listing(folder: Path) -> set[str] | None:
-        if not (folder / ".git").exists():
-            return set() if folder == folder.parent else listing(folder.parent)
+    def repository(folder: Path) -> Path | None:
+        return next((one for one in (folder, *folder.parents) if (one / ".git").exists()), None)
+
+    @cache
+    def listing(top: Path) -> set[str] | None:
         with suppress(OSError):
-            if (output := git(folder, "ls-files", "-z")) is not None:
-                return {os.path.normpath(os.path.join(folder, n)) for n in output.split("\0")}
+            if (output := git(top, "ls-files", "-z")) is not None:
+                return set(output.split("\0"))
         return None
 
-    listings = {name: listing((root / name).parent) for name in names}
-    return {n for n, files in listings.items() if files is None or str(root / n) in files}
+    def is_tracked(file: Path) -> bool:
+        if not (top := repository(file.parent)):
+            return False
+        files = listing(top)
+        return files is None or file.relative_to(top).as_posix() in files
+
+    return {name for name in names if is_tracked(root / name)}
 
 
 def _is_vacant(path: Path) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lessonpress.blocks import BLOCKS
+from lessonpress.blocks import BLOCKS, shown_result
 from lessonpress.model.document import Audience, Node, plain, walk, walk_by_audience
 from lessonpress.model.lessons import Card
 from lessonpress.model.payloads import Tag
@@ -20,6 +20,7 @@ def make_card(
     mentions: list[Mention] = []
     definitions: list[Definition] = []
     sections: set[Audience] = set()
+    figures = []
     for node, audience in walk_by_audience(body):
         if node.kind == "text":
             continue
@@ -42,6 +43,8 @@ def make_card(
             attributes = node.payload_as(Tag).attributes
             if name := attributes.get("id") or (node.text == "a" and attributes.get("name")):
                 targets.setdefault(name, Target("tag", "", "", audience))
+        if (made := shown_result(node)) and made.kind == "figure":
+            figures.append((made.name, node.line))
         mentions += mentions_in(node, audience)
     return Card(
         title,
@@ -53,6 +56,7 @@ def make_card(
         tuple(definitions),
         tuple(sorted(sections)),
         tuple(filter(None, dict.fromkeys(computed))),
+        tuple(figures),
     )
 
 
