@@ -39,7 +39,7 @@ record("WHO_rows", [{"k": 1}, {"k": 2}])
 record("WHO_tree", {"q": "Is it?", "yes": {"leaf": "A"}, "no": {"leaf": "B"}})
 save_fig("WHO", lambda ax: ax.plot([1, 2]))
 """
-# What each format makes, less the ending of a file that is a script when it is free.
+# By format: a file for every reader, and one for buyers.
 FILES = {
     "html": ("trees/open/index.html", "trees/sold/paid-1.html"),
     "notebook": ("trees/open/open.ipynb", "trees/sold/sold.ipynb"),

@@ -52,4 +52,5 @@ def _parts(nodes: Iterable[Node], paid: bool = False) -> Iterator[dict[str, Any]
         if node.kind in ("wall", "pro"):
             yield from _parts(node.children, paid=True)
         elif is_part(node):
-            yield {**node.data, "title": plain(node.children), "paid": paid}
+            title = plain(node.children)
+            yield {"anchor": node.anchor, "number": node.number, "title": title, "paid": paid}

@@ -43,9 +43,8 @@ class Dependency(Struct, frozen=True, array_like=True, gc=False):
             case "listing":
                 return f"the files in {self.name}/ changed"
             case "modules":
-                module = min(set(self.state.split()) ^ set(now.split()), default="").partition("=")[
-                    0
-                ]
+                differing = set(self.state.split()) ^ set(now.split())
+                module = min(differing, default="").partition("=")[0]
                 there = f" {module}=" in f" {now}"
                 if self.name == INSTALLED:
                     return f"{module} was {'installed' if there else 'uninstalled'}"

@@ -5,7 +5,7 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from lessonpress.blocks import BUILT_IN
+from lessonpress.blocks import BLOCKS, BUILT_IN
 from lessonpress.blocks.custom import custom_block
 from lessonpress.model import limits
 from lessonpress.model.diagnostics import Diagnostics
@@ -75,6 +75,6 @@ def _check_placeholders(node: Node, report: Diagnostics) -> None:
             read_placeholder(node.text)
     elif node.kind in ("link", "image"):
         check_text(node.payload_as(Link).href, node.line, report)
-    elif node.options or node.kind in BUILT_IN:
+    elif node.kind in BLOCKS:
         for text in (node.text, *node.options.values()):
             check_text(text, node.line, report)
